@@ -1,0 +1,1 @@
+//! Mutual information and Q^AB/F.

@@ -1,0 +1,3 @@
+//! Measures of a fusion or a segmentation.
+
+pub mod fusion;

@@ -1,0 +1,1 @@
+//! Optimisers for any function of a box. They know nothing of images.

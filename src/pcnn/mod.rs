@@ -1,0 +1,3 @@
+//! The neuron models.
+
+pub mod counts;

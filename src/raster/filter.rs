@@ -1,0 +1,109 @@
+//! Separable filters. Borders are reflected, half-sample symmetrically.
+
+use super::{Plane, mirror};
+
+/// A weight, and the two rows whose sum it multiplies.
+type Tap<'a> = (f32, &'a [f32], &'a [f32]);
+
+/// Sets `output` to the weighted sum of the taps. Up to three taps share one pass over it.
+fn sum_taps(output: &mut [f32], taps: &[Tap]) {
+    fn pass<const TAPS: usize, const FIRST: bool>(output: &mut [f32], taps: &[Tap]) {
+        let length = output.len();
+        let taps: [Tap; TAPS] =
+            std::array::from_fn(|k| (taps[k].0, &taps[k].1[..length], &taps[k].2[..length]));
+        for (x, value) in output.iter_mut().enumerate() {
+            let start = if FIRST { -0.0 } else { *value };
+            *value = taps.iter().fold(start, |sum, (weight, a, b)| sum + weight * (a[x] + b[x]));
+        }
+    }
+    for (index, group) in taps.chunks(3).enumerate() {
+        match (group.len(), index == 0) {
+            (1, true) => pass::<1, true>(output, group),
+            (2, true) => pass::<2, true>(output, group),
+            (_, true) => pass::<3, true>(output, group),
+            (1, false) => pass::<1, false>(output, group),
+            (2, false) => pass::<2, false>(output, group),
+            (_, false) => pass::<3, false>(output, group),
+        }
+    }
+}
+
+/// Fills the `margin` values at each end of `padded` with the reflection of those between.
+fn reflect_margins(padded: &mut [f32], margin: usize) {
+    let width = padded.len() - 2 * margin;
+    for step in 1..=margin {
+        padded[margin - step] = padded[margin + mirror(-(step as isize), width)];
+        padded[margin + width - 1 + step] = padded[margin + mirror((width - 1 + step) as isize, width)];
+    }
+}
+
+/// Convolves along both axes with a symmetric kernel, given from its centre outwards, whose taps
+/// are `spacing` pixels apart.
+pub fn convolve(plane: &Plane, half_kernel: &[f32], spacing: usize) -> Plane {
+    let (width, height) = plane.size();
+    let margin = (half_kernel.len() - 1) * spacing;
+    // The centre is its own partner, so it takes half its weight.
+    let weights =
+        half_kernel.iter().enumerate().map(|(k, &w)| (if k == 0 { w / 2.0 } else { w }, k * spacing));
+    let weights: Vec<(f32, usize)> = weights.filter(|&(weight, _)| weight != 0.0).collect();
+    let mut output = Plane::filled(width, height, 0.0);
+    let mut padded = vec![0.0; width + 2 * margin];
+    for (y, row) in output.rows_mut().enumerate() {
+        let row_at = |offset: isize| plane.row(mirror(y as isize + offset, height));
+        let down: Vec<Tap> =
+            weights.iter().map(|&(w, d)| (w, row_at(-(d as isize)), row_at(d as isize))).collect();
+        sum_taps(&mut padded[margin..][..width], &down);
+        reflect_margins(&mut padded, margin);
+        let across: Vec<Tap> =
+            weights.iter().map(|&(w, d)| (w, &padded[margin - d..], &padded[margin + d..])).collect();
+        sum_taps(row, &across);
+    }
+    output
+}
+
+/// A Gaussian blur, cut off at three deviations.
+pub fn gaussian(plane: &Plane, sigma: f32) -> Plane {
+    let radius = (3.0 * sigma + 0.5) as usize;
+    if radius == 0 {
+        return plane.clone();
+    }
+    let mut half_kernel: Vec<f32> = (0..=radius).map(|k| (-0.5 * (k as f32 / sigma).powi(2)).exp()).collect();
+    let total = 2.0 * half_kernel.iter().sum::<f32>() - 1.0;
+    half_kernel.iter_mut().for_each(|weight| *weight /= total);
+    convolve(plane, &half_kernel, 1)
+}
+
+/// The mean over a square of side 2 × `radius` + 1, in a time that does not depend on the radius.
+pub fn box_mean(plane: &Plane, radius: usize) -> Plane {
+    let side = 2 * radius + 1;
+    if radius <= 5 {
+        return convolve(plane, &vec![1.0 / side as f32; radius + 1], 1);
+    }
+    let (width, height) = plane.size();
+    let row_at = |y: isize| plane.row(mirror(y, height));
+    let reach = radius as isize;
+    // Running sums in single precision would drift, and leave a residue in flat areas.
+    let mut columns = vec![0.0f64; width];
+    for y in -reach - 1..reach {
+        columns.iter_mut().zip(row_at(y)).for_each(|(sum, &value)| *sum += f64::from(value));
+    }
+    let mut padded = vec![0.0; width + 2 * radius];
+    let mut output = Plane::filled(width, height, 0.0);
+    let scale = 1.0 / (side * side) as f64;
+    for (y, row) in (0..).zip(output.rows_mut()) {
+        let changes = row_at(y + reach).iter().zip(row_at(y - reach - 1));
+        for ((sum, column), (&entering, &leaving)) in
+            columns.iter_mut().zip(&mut padded[radius..]).zip(changes)
+        {
+            *sum += f64::from(entering) - f64::from(leaving);
+            *column = (*sum * scale) as f32;
+        }
+        reflect_margins(&mut padded, radius);
+        let mut sum: f64 = padded[..side - 1].iter().map(|&value| f64::from(value)).sum();
+        for (mean, (&leaving, &entering)) in row.iter_mut().zip(padded.iter().zip(&padded[side - 1..])) {
+            *mean = (sum + f64::from(entering)) as f32;
+            sum += f64::from(entering) - f64::from(leaving);
+        }
+    }
+    output
+}

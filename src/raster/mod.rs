@@ -1,0 +1,21 @@
+//! Images in memory, and the files that they come from and go to.
+
+pub mod brush;
+pub mod codec;
+pub mod display;
+pub mod filter;
+mod metadata;
+mod picture;
+mod pixels;
+mod plane;
+pub mod resample;
+mod samples;
+mod source;
+
+pub use metadata::{Metadata, PixelSize};
+pub use picture::{Picture, Pictures};
+pub use pixels::{LUMA_WEIGHTS, Layout, MAX_PIXELS, Raster};
+pub use plane::{Plane, larger, mirror, smaller};
+pub(crate) use samples::with_samples;
+pub use samples::{Sample, SampleType, Samples};
+pub use source::{Frame, Source, frames};

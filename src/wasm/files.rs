@@ -1,0 +1,70 @@
+//! Listing, decoding, viewing and encoding images.
+
+use std::cell::Cell;
+
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{give, parse, take_all, with_kept};
+use crate::Result;
+use crate::error::check_range;
+use crate::raster::{Frame, Layout, Picture, Pictures, Raster, Source, codec, frames};
+
+/// One page of a source.
+#[derive(Serialize, Tsify)]
+pub struct FrameInfo {
+    /// The source's name, with the page if it has several.
+    name: String,
+    layout: Layout,
+}
+
+#[wasm_bindgen]
+pub async fn inspect(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<FrameInfo>>> {
+    let frames = frames(&take_all(sources)?).await?;
+    Ok(frames.into_iter().map(|Frame { name, layout, .. }| give(&FrameInfo { name, layout })).collect())
+}
+
+#[wasm_bindgen]
+pub async fn decode(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<Raster>>> {
+    let mut pages = Vec::new();
+    for frame in frames(&take_all(sources)?).await? {
+        pages.push(give(&frame.read().await?));
+    }
+    Ok(pages)
+}
+
+#[wasm_bindgen]
+pub async fn encode(sources: Vec<Ts<Source>>, options: String) -> Result<Vec<u8>> {
+    let options = parse(&options)?;
+    let mut pages = Vec::new();
+    for frame in frames(&take_all(sources)?).await? {
+        pages.push(frame.read().await?);
+    }
+    codec::encode(&pages, &options)
+}
+
+thread_local!(static VIEWED: Cell<Option<(Vec<Frame>, Pictures<usize>)>> = const { Cell::new(None) });
+
+async fn with_picture<R>(
+    sources: Vec<Ts<Source>>,
+    frame: usize,
+    work: impl FnOnce(&Picture) -> Result<R>,
+) -> Result<R> {
+    let open = async || Ok((frames(&take_all(sources)?).await?, Pictures::default()));
+    with_kept(&VIEWED, open, async |(frames, pictures)| {
+        check_range("The frame's number", frame + 1, 1..=frames.len())?;
+        work(pictures.get(frame, async || frames[frame].read().await).await?)
+    })
+    .await
+}
+
+#[wasm_bindgen(js_name = viewFrame)]
+pub async fn view_frame(sources: Vec<Ts<Source>>, frame: usize, region: String) -> Result<Ts<Raster>> {
+    with_picture(sources, frame, |picture| Ok(give(&picture.view(&parse(&region)?)?))).await
+}
+
+#[wasm_bindgen(js_name = framePixel)]
+pub async fn frame_pixel(sources: Vec<Ts<Source>>, frame: usize, x: usize, y: usize) -> Result<Vec<f32>> {
+    with_picture(sources, frame, |picture| picture.pixel(x, y)).await
+}

@@ -1,0 +1,1 @@
+//! Fusing, and the state of a fusion session.

@@ -1,0 +1,1 @@
+//! Segmenting, and the state of a segmentation session.

@@ -1,0 +1,22 @@
+//! Lets a worker run the tasks that another one delegates.
+
+use std::any::type_name;
+
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, to_js};
+use crate::Result;
+use crate::host::Task;
+
+#[wasm_bindgen(js_name = runTask)]
+pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
+    macro_rules! dispatch {
+        ($($task:ty,)*) => {
+            $(if name == type_name::<$task>() {
+                return Ok(to_js(&from_js::<$task>(task)?.run().await?));
+            })*
+        };
+    }
+    dispatch![crate::raster::Frame,];
+    unreachable!("{name} is not in the list of tasks")
+}

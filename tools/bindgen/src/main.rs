@@ -1,0 +1,18 @@
+//! Usage: bindgen MODULE.wasm OUTPUT_FOLDER
+
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, module, folder] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: bindgen MODULE.wasm OUTPUT_FOLDER".into());
+    };
+    Bindgen::new()
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(std::env::var_os("KEEP_WASM_NAMES").is_none())
+        .remove_producers_section(true)
+        .generate(folder)?;
+    Ok(())
+}

@@ -1,0 +1,138 @@
+// The workers. Each call has a lead worker, where Rust plans the work and adds up the shares, and
+// borrows a helper for each task that the lead delegates. This thread only carries messages.
+import { platform } from "#platform";
+import { crashed, PulselabError } from "./error.js";
+import type { Progress } from "./generated/pulselab.js";
+import type { Operations, Outcome } from "./protocol.js";
+import { Runner } from "./runner.js";
+import { Slots } from "./slots.js";
+
+export interface Controls {
+  /** Cancels the call at once. It then rejects with the code `cancelled`. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export type Args<K extends keyof Operations> = Operations[K] extends (...args: infer A) => unknown ? A : never;
+export type Output<K extends keyof Operations> = Operations[K] extends (...args: never) => infer R ? Awaited<R> : never;
+
+const IDLE_MS = 10_000;
+/** A worker that grew past this is not kept, since ending it is the only way to free its memory. */
+const LARGE_BYTES = 256 << 20;
+/** Past this, adding up the shares takes longer than making them. */
+const MOST_HELPERS = 8;
+
+const leads = new Slots(Math.min(platform.cores, MOST_HELPERS));
+const helpers = new Slots(leads.limit);
+const idle = new Map<Runner, ReturnType<typeof setTimeout>>();
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** Sets how many cores calls use from now on. The default is all of them, up to eight. */
+export function setConcurrency(cores: number): void {
+  if (!Number.isInteger(cores) || cores < 1 || cores > 64) {
+    throw new PulselabError("bad-option", `The concurrency is ${cores}, but must be a whole number from 1 to 64.`);
+  }
+  leads.limit = helpers.limit = cores;
+  for (const runner of idle.keys()) retire(runner);
+}
+
+function compile(): Promise<WebAssembly.Module> {
+  return (compiled ??= platform.compile().catch((cause: unknown) => {
+    compiled = undefined;
+    throw cause instanceof WebAssembly.CompileError
+      ? new PulselabError(
+          "unsupported",
+          "pulselab needs WebAssembly with SIMD. Update the browser, or allow WebAssembly.",
+          { cause },
+        )
+      : new PulselabError(
+          "unreadable",
+          "pulselab's own code could not be loaded. Check the connection, then try again.",
+          { cause },
+        );
+  }));
+}
+
+/** An idle worker, or else a new one. The caller has it alone. */
+export async function borrow(): Promise<Runner> {
+  const module = await compile();
+  // The one used last, so that spare workers time out.
+  for (const [runner, timer] of [...idle].toReversed()) {
+    clearTimeout(timer);
+    idle.delete(runner);
+    if (runner.alive) return runner;
+  }
+  return new Runner({ module, cores: helpers.limit, memory: platform.memory / 2 });
+}
+
+function retire(runner: Runner): void {
+  clearTimeout(idle.get(runner));
+  idle.delete(runner);
+  runner.end();
+}
+
+async function withRunner<T>(slots: Slots, signal: AbortSignal, job: (runner: Runner) => Promise<T>): Promise<T> {
+  return slots.run(signal, async () => {
+    const runner = await borrow();
+    try {
+      return await job(runner);
+    } finally {
+      if (runner.alive) {
+        const timer = setTimeout(retire, IDLE_MS, runner);
+        (timer as { unref?(): void }).unref?.();
+        idle.set(runner, timer);
+      }
+    }
+  });
+}
+
+/** Runs an operation on a lead worker, and its tasks on helpers. */
+export async function lead<K extends keyof Operations>(
+  runner: Runner,
+  operation: K,
+  args: Args<K>,
+  { signal = new AbortController().signal, onProgress }: Controls,
+): Promise<Output<K>> {
+  const tasks = new Set<AbortController>();
+
+  async function help(name: string, task: unknown): Promise<Outcome> {
+    const ended = new AbortController();
+    tasks.add(ended);
+    try {
+      return {
+        value: await withRunner(helpers, ended.signal, (helper) => helper.run("runTask", [name, task], ended.signal)),
+      };
+    } catch (error) {
+      const { code, message } = error instanceof PulselabError ? error : crashed(error);
+      return { failure: { code, message } };
+    } finally {
+      tasks.delete(ended);
+    }
+  }
+
+  try {
+    return (await runner.run(operation, args, signal, (message) => {
+      if (message.type === "progress") onProgress?.(message.progress);
+      else void help(message.name, message.task).then((outcome) => runner.answer(message.id, outcome));
+    })) as Output<K>;
+  } finally {
+    for (const task of tasks) task.abort();
+    retireLarge();
+    // Naming `args` here keeps the sources that they share alive until the call has ended.
+    args.length = 0;
+  }
+}
+
+function retireLarge(): void {
+  for (const runner of idle.keys()) if (runner.memory > LARGE_BYTES) retire(runner);
+}
+
+/** Runs an operation that keeps no state. */
+export async function call<K extends keyof Operations>(
+  operation: K,
+  args: Args<K>,
+  controls: Controls = {},
+): Promise<Output<K>> {
+  const signal = controls.signal ?? new AbortController().signal;
+  return withRunner(leads, signal, (runner) => lead(runner, operation, args, controls)).finally(retireLarge);
+}
