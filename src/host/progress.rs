@@ -3,6 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::raster::Raster;
+
 /// The part of the work that is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -27,10 +29,13 @@ pub struct Progress {
     /// While tuning: the best and the mean affinity of generation `done`.
     #[tsify(optional)]
     pub affinity: Option<(f64, f64)>,
+    /// A small RGBA picture of the result so far.
+    #[tsify(optional)]
+    pub preview: Option<Raster>,
 }
 
 impl Stage {
     pub fn report(self, done: usize, total: usize) {
-        super::report(&Progress { stage: self, done, total, affinity: None });
+        super::report(&Progress { stage: self, done, total, affinity: None, preview: None });
     }
 }

@@ -1,31 +1,62 @@
-//! Separable filters. Borders are reflected, half-sample symmetrically.
+//! Linear filters. Borders are reflected, half-sample symmetrically, unless a filter says otherwise.
 
 use super::{Plane, mirror};
 
-/// A weight, and the two rows whose sum it multiplies.
+/// A weight, and the two rows whose sum or difference it multiplies.
 type Tap<'a> = (f32, &'a [f32], &'a [f32]);
 
 /// Sets `output` to the weighted sum of the taps. Up to three taps share one pass over it.
-fn sum_taps(output: &mut [f32], taps: &[Tap]) {
-    fn pass<const TAPS: usize, const FIRST: bool>(output: &mut [f32], taps: &[Tap]) {
+fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
+    #[inline(never)]
+    fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
         let length = output.len();
-        let taps: [Tap; TAPS] =
-            std::array::from_fn(|k| (taps[k].0, &taps[k].1[..length], &taps[k].2[..length]));
-        for (x, value) in output.iter_mut().enumerate() {
-            let start = if FIRST { -0.0 } else { *value };
-            *value = taps.iter().fold(start, |sum, (weight, a, b)| sum + weight * (a[x] + b[x]));
+        let taps: [Tap; TAPS] = std::array::from_fn(|k| (taps[k].0, &taps[k].1[..length], &taps[k].2[..length]));
+        for x in 0..length {
+            let term = |(weight, a, b): &Tap| weight * if SUBTRACT { a[x] - b[x] } else { a[x] + b[x] };
+            output[x] = taps.iter().map(term).fold(if FIRST { -0.0 } else { output[x] }, |sum, term| sum + term);
         }
     }
     for (index, group) in taps.chunks(3).enumerate() {
         match (group.len(), index == 0) {
-            (1, true) => pass::<1, true>(output, group),
-            (2, true) => pass::<2, true>(output, group),
-            (_, true) => pass::<3, true>(output, group),
-            (1, false) => pass::<1, false>(output, group),
-            (2, false) => pass::<2, false>(output, group),
-            (_, false) => pass::<3, false>(output, group),
+            (1, true) => pass::<1, true, SUBTRACT>(output, group),
+            (2, true) => pass::<2, true, SUBTRACT>(output, group),
+            (_, true) => pass::<3, true, SUBTRACT>(output, group),
+            (1, false) => pass::<1, false, SUBTRACT>(output, group),
+            (2, false) => pass::<2, false, SUBTRACT>(output, group),
+            (_, false) => pass::<3, false, SUBTRACT>(output, group),
         }
     }
+}
+
+/// A displacement, as (rows, columns).
+pub type Offset = (isize, isize);
+
+/// The sum over the pairs of weight × (x[n + first] ± x[n + second]), with the plane repeating
+/// periodically. `SUBTRACT` chooses the sign.
+pub fn sum_periodic<const SUBTRACT: bool>(plane: &Plane, pairs: &[(f32, Offset, Offset)]) -> Plane {
+    let (width, height) = plane.size();
+    let margin = pairs.iter().map(|(_, a, b)| a.1.abs().max(b.1.abs())).max().unwrap_or(0);
+    let stride = width + 2 * margin as usize;
+    let mut wrapped = Vec::with_capacity(stride * height);
+    for row in plane.rows() {
+        let mut start = (-margin).rem_euclid(width as isize) as usize;
+        let end = wrapped.len() + stride;
+        while wrapped.len() < end {
+            wrapped.extend_from_slice(&row[start..width.min(start + end - wrapped.len())]);
+            start = 0;
+        }
+    }
+    let mut output = Plane::filled(width, height, 0.0);
+    let mut taps = Vec::with_capacity(pairs.len());
+    for (y, row) in (0..).zip(output.rows_mut()) {
+        let from = |(down, right): Offset| {
+            &wrapped[(y + down).rem_euclid(height as isize) as usize * stride + (margin + right) as usize..]
+        };
+        taps.clear();
+        taps.extend(pairs.iter().map(|&(weight, first, second)| (weight, from(first), from(second))));
+        sum_taps::<SUBTRACT>(row, &taps);
+    }
+    output
 }
 
 /// Fills the `margin` values at each end of `padded` with the reflection of those between.
@@ -52,11 +83,11 @@ pub fn convolve(plane: &Plane, half_kernel: &[f32], spacing: usize) -> Plane {
         let row_at = |offset: isize| plane.row(mirror(y as isize + offset, height));
         let down: Vec<Tap> =
             weights.iter().map(|&(w, d)| (w, row_at(-(d as isize)), row_at(d as isize))).collect();
-        sum_taps(&mut padded[margin..][..width], &down);
+        sum_taps::<false>(&mut padded[margin..][..width], &down);
         reflect_margins(&mut padded, margin);
         let across: Vec<Tap> =
             weights.iter().map(|&(w, d)| (w, &padded[margin - d..], &padded[margin + d..])).collect();
-        sum_taps(row, &across);
+        sum_taps::<false>(row, &across);
     }
     output
 }
