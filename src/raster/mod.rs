@@ -9,8 +9,11 @@ mod picture;
 mod pixels;
 mod plane;
 pub mod resample;
+mod profile;
 mod samples;
+mod series;
 mod source;
+mod window;
 
 pub use metadata::{Metadata, PixelSize};
 pub use picture::{Picture, Pictures};
@@ -18,4 +21,6 @@ pub use pixels::{LUMA_WEIGHTS, Layout, MAX_PIXELS, Raster};
 pub use plane::{Plane, larger, mirror, smaller};
 pub(crate) use samples::with_samples;
 pub use samples::{Sample, SampleType, Samples};
+pub use series::Slice;
 pub use source::{Frame, Source, frames};
+pub use window::Window;

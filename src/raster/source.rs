@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Layout, Metadata, Raster, codec};
+use super::codec::{self, Page, Place};
+use super::{Layout, Metadata, PixelSize, Raster, Slice, series};
 use crate::Result;
 use crate::host::Blob;
 
@@ -36,32 +37,49 @@ impl Source {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub source: Source,
+    /// The place of its source in the list that was given.
+    pub source_index: usize,
     pub page: usize,
     /// The source's name, with the page if it has several.
     pub name: String,
     /// The layout of what [`Frame::read`] gives.
     pub layout: Layout,
+    pub pixel_size: Option<PixelSize>,
+    /// As in [`Metadata::recipe`].
+    pub recipe: Option<String>,
+    /// Where the frame lies in a DICOM series.
+    pub slice: Option<Slice>,
+    place: Place,
 }
 
 impl Frame {
+    /// Decodes the page, upright and with its metadata.
     pub async fn read(&self) -> Result<Raster> {
-        codec::read_page(&self.source, self.page).await.map_err(|error| error.in_file(&self.name))
+        let read = codec::read_page(&self.source, &self.place, self.layout).await;
+        let mut raster = read.map_err(|error| error.in_file(&self.name))?;
+        raster.metadata.pixel_size = self.pixel_size.clone();
+        raster.metadata.recipe = self.recipe.clone();
+        Ok(raster)
     }
 }
 
-/// Lists every page of every source, and refuses those past the limits.
+/// Lists every page of every source, and refuses those past the limits. The slices of a DICOM series
+/// are put in order of position; all other frames keep the order given.
 pub async fn frames(sources: &[Source]) -> Result<Vec<Frame>> {
     let mut frames = Vec::new();
-    for source in sources {
-        let layouts = codec::list_pages(source).await.map_err(|error| error.in_file(&source.name))?;
-        for (page, &layout) in layouts.iter().enumerate() {
-            let name = match layouts.len() {
+    for (source_index, source) in sources.iter().enumerate() {
+        let pages = codec::list_pages(source).await.map_err(|error| error.in_file(&source.name))?;
+        let count = pages.len();
+        for (page, Page { layout, pixel_size, recipe, slice, place }) in pages.into_iter().enumerate() {
+            let name = match count {
                 1 => source.name.clone(),
                 _ => format!("{}, page {}", source.name, page + 1),
             };
-            frames.push(Frame { source: source.clone(), page, name, layout });
+            let source = source.clone();
+            frames.push(Frame { source, source_index, page, name, layout, pixel_size, recipe, slice, place });
         }
     }
+    series::arrange(&mut frames);
     Ok(frames)
 }
 

@@ -9,26 +9,58 @@ use wasm_bindgen::prelude::*;
 use super::{give, parse, take_all, with_kept};
 use crate::Result;
 use crate::error::check_range;
-use crate::raster::{Frame, Layout, Picture, Pictures, Raster, Source, codec, frames};
+use crate::raster::{Frame, Layout, Picture, Pictures, PixelSize, Raster, Source, codec, frames};
 
 /// One page of a source.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct FrameInfo {
     /// The source's name, with the page if it has several.
     name: String,
+    /// The place of its source in the list that was given.
+    source: usize,
     layout: Layout,
+    #[tsify(optional)]
+    pixel_size: Option<PixelSize>,
+    /// How the file was made, as JSON, if pulselab wrote it.
+    #[tsify(optional)]
+    recipe: Option<String>,
+    /// The same for all slices of one DICOM series, and absent from other files.
+    #[tsify(optional)]
+    series: Option<String>,
+}
+
+impl From<Frame> for FrameInfo {
+    fn from(Frame { name, source_index, layout, pixel_size, recipe, slice, .. }: Frame) -> Self {
+        Self {
+            name,
+            source: source_index,
+            layout,
+            pixel_size,
+            recipe,
+            series: slice.map(|slice| slice.series),
+        }
+    }
+}
+
+/// The frames of sources that are to be held in memory together.
+async fn frames_to_hold(sources: Vec<Ts<Source>>) -> Result<Vec<Frame>> {
+    let frames = frames(&take_all(sources)?).await?;
+    let total = codec::check_total(frames.iter().map(|frame| frame.layout));
+    total.map_err(|error| error.in_file(&frames[0].source.name))?;
+    Ok(frames)
 }
 
 #[wasm_bindgen]
 pub async fn inspect(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<FrameInfo>>> {
     let frames = frames(&take_all(sources)?).await?;
-    Ok(frames.into_iter().map(|Frame { name, layout, .. }| give(&FrameInfo { name, layout })).collect())
+    Ok(frames.into_iter().map(|frame| give(&frame.into())).collect())
 }
 
 #[wasm_bindgen]
 pub async fn decode(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<Raster>>> {
     let mut pages = Vec::new();
-    for frame in frames(&take_all(sources)?).await? {
+    for frame in frames_to_hold(sources).await? {
         pages.push(give(&frame.read().await?));
     }
     Ok(pages)
@@ -38,7 +70,7 @@ pub async fn decode(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<Raster>>> {
 pub async fn encode(sources: Vec<Ts<Source>>, options: String) -> Result<Vec<u8>> {
     let options = parse(&options)?;
     let mut pages = Vec::new();
-    for frame in frames(&take_all(sources)?).await? {
+    for frame in frames_to_hold(sources).await? {
         pages.push(frame.read().await?);
     }
     codec::encode(&pages, &options)

@@ -5,7 +5,7 @@ import { Session } from "./session.js";
 
 /** Reads a file: one upright raster for each page, in the file's own depth and units. */
 export async function decode(file: Blob | Uint8Array, controls?: Controls): Promise<Raster[]> {
-  return call("decode", [[share(file, "The file")]], controls);
+  return call("decode", [[share(file, "Input")]], controls);
 }
 
 /** Writes a file, with the image's metadata. Only TIFF holds more than one page. */

@@ -1,77 +1,182 @@
-//! Reading and writing files.
+//! Reading and writing files. `docs/formats.md` lists what is read, and the limits.
 
-use image::ImageEncoder;
+mod cmyk;
+mod encode;
+mod exif;
+mod jpeg;
+mod notes;
+mod orientation;
+mod png;
+mod simple;
+mod sniff;
+mod tiff;
+
+use std::fmt::Display;
+
+pub use encode::{EncodeOptions, Format, encode};
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
+use sniff::Kind;
 
-use super::{Layout, MAX_PIXELS, Raster, Samples, Source};
+use super::{Layout, MAX_PIXELS, PixelSize, Raster, Slice, Source, profile};
+use crate::host::Blob;
 use crate::{Error, ErrorCode, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
+/// The most pages that one file may have.
+pub const MAX_PAGES: usize = 10_000;
+/// The most bytes of samples, or of one file, that are held in memory at once.
+pub const MAX_BYTES: u64 = 1 << 30;
+
+/// What a file's header says of one page.
+#[derive(Clone)]
+pub(super) struct Page {
+    /// Of the upright image.
+    pub layout: Layout,
+    pub pixel_size: Option<PixelSize>,
+    pub recipe: Option<String>,
+    pub slice: Option<Slice>,
+    pub place: Place,
+}
+
+/// How to reach a page's pixels without listing the file again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Place {
+    Bare,
     Png,
-    Tiff,
     Jpeg,
+    Simple,
+    /// One image, or one for each channel.
+    Tiff(Vec<tiff::Address>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct EncodeOptions {
-    pub format: Format,
-    /// For JPEG, from 1 to 100. The default is 92.
-    #[tsify(optional)]
-    pub quality: Option<u8>,
-}
-
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::Damaged, error.to_string())
-}
-
-pub(super) async fn list_pages(source: &Source) -> Result<Vec<Layout>> {
-    let layout = match &source.pixels {
-        Some((layout, _)) => *layout,
-        None => {
-            let reader =
-                image::ImageReader::new(source.blob.reader()).with_guessed_format().map_err(damaged)?;
-            let decoder = reader.into_decoder().map_err(damaged)?;
-            let (width, height) = image::ImageDecoder::dimensions(&decoder);
-            let channels = if image::ImageDecoder::color_type(&decoder).has_color() { 3 } else { 1 };
-            Layout {
-                width: width as usize,
-                height: height as usize,
-                channels,
-                sample_type: super::SampleType::U8,
-            }
-        }
-    };
-    layout.check_pixels(MAX_PIXELS, "pulselab")?;
-    Ok(vec![layout])
-}
-
-pub(super) async fn read_page(source: &Source, _page: usize) -> Result<Raster> {
-    if let Some((layout, metadata)) = &source.pixels {
-        let mut raster = Raster { metadata: metadata.clone(), ..Raster::zeros(*layout) };
-        source.blob.read_at(0, raster.data.bytes_mut()).map_err(damaged)?;
-        return Ok(raster);
+impl Page {
+    fn new(layout: Layout, place: Place) -> Self {
+        Self { layout, pixel_size: None, recipe: None, slice: None, place }
     }
-    let image = image::load_from_memory(&source.blob.to_vec().map_err(damaged)?).map_err(damaged)?;
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let (channels, data) = if image.color().has_color() {
-        (3, image.into_rgb8().into_raw())
-    } else {
-        (1, image.into_luma8().into_raw())
-    };
-    Ok(Raster { width, height, channels, data: Samples::U8(data), metadata: Default::default() })
 }
 
-/// Writes the pages as one file, with their metadata. Only TIFF holds more than one page.
-pub fn encode(pages: &[Raster], _options: &EncodeOptions) -> Result<Vec<u8>> {
-    use image::ExtendedColorType::{L8, La8, Rgb8, Rgba8};
-    let (image, mut bytes) = (&pages[0], Vec::new());
-    let colour = [L8, La8, Rgb8, Rgba8][image.channels - 1];
-    image::codecs::png::PngEncoder::new(&mut bytes)
-        .write_image(image.data.bytes(), image.width as u32, image.height as u32, colour)
-        .map_err(damaged)?;
+fn damaged(cause: impl Display) -> Error {
+    let cause = cause.to_string();
+    let cause = cause.trim().trim_end_matches('.');
+    Error::new(ErrorCode::Damaged, format!("The file is damaged ({cause}). Copy or export it again."))
+}
+
+fn cut_short() -> Error {
+    Error::new(ErrorCode::Damaged, "The file is cut short. Copy or export it again.")
+}
+
+fn unsupported(what: impl Display) -> Error {
+    Error::new(ErrorCode::Unsupported, format!("{what} is not read. Export it as an ordinary TIFF or PNG."))
+}
+
+fn check_layout(layout: Layout) -> Result<()> {
+    if layout.width == 0 || layout.height == 0 {
+        return Err(damaged("the image has no pixels"));
+    }
+    layout.check_pixels(MAX_PIXELS, "pulselab")
+}
+
+fn check_pages(count: u64) -> Result<()> {
+    if count <= MAX_PAGES as u64 {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::TooLarge, format!("The file has more than {MAX_PAGES} pages. Split it.")))
+}
+
+fn check_bytes(bytes: u64) -> Result<()> {
+    if bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    let (size, limit) = (bytes.div_ceil(1 << 20), MAX_BYTES >> 20);
+    let message = format!("{size} MiB is too large: up to {limit} MiB are held at once. Split or reduce it.");
+    Err(Error::new(ErrorCode::TooLarge, message))
+}
+
+/// Refuses pages that are too large to be held in memory together.
+pub fn check_total(layouts: impl IntoIterator<Item = Layout>) -> Result<()> {
+    let bytes = |layout: Layout| {
+        layout.width as u64 * layout.height as u64 * (layout.channels * layout.sample_type.bytes()) as u64
+    };
+    check_bytes(layouts.into_iter().map(bytes).sum())
+}
+
+fn read_range(blob: &Blob, offset: u64, length: u64) -> Result<Vec<u8>> {
+    if offset.saturating_add(length) > blob.size() {
+        return Err(cut_short());
+    }
+    check_bytes(length)?;
+    let mut bytes = vec![0; length as usize];
+    blob.read_at(offset, &mut bytes).map_err(damaged)?;
     Ok(bytes)
+}
+
+fn read_all(blob: &Blob) -> Result<Vec<u8>> {
+    read_range(blob, 0, blob.size())
+}
+
+fn ends_with(blob: &Blob, ending: &[u8]) -> Result<bool> {
+    let length = ending.len() as u64;
+    Ok(read_range(blob, blob.size().saturating_sub(length), length)? == ending)
+}
+
+/// The libraries each wrap a failed read in their own way, so the blob itself is asked.
+fn blame(blob: &Blob, error: Error) -> Error {
+    if blob.size() == 0 || blob.read_at(0, &mut [0]).is_ok() {
+        return error;
+    }
+    let message = "The file could not be read. If it was moved or changed, choose it again.";
+    Error::new(ErrorCode::Unreadable, message)
+}
+
+pub(super) async fn list_pages(source: &Source) -> Result<Vec<Page>> {
+    let pages = match &source.pixels {
+        Some((layout, metadata)) => vec![Page {
+            pixel_size: metadata.pixel_size.clone(),
+            recipe: metadata.recipe.clone(),
+            ..Page::new(*layout, Place::Bare)
+        }],
+        None => list_file(&source.blob).await.map_err(|error| blame(&source.blob, error))?,
+    };
+    pages.iter().try_for_each(|page| check_layout(page.layout))?;
+    Ok(pages)
+}
+
+async fn list_file(blob: &Blob) -> Result<Vec<Page>> {
+    Ok(match sniff::kind(blob)? {
+        Kind::Png => vec![png::list(blob)?],
+        Kind::Jpeg => vec![jpeg::list(blob)?],
+        Kind::Simple => vec![simple::list(blob)?],
+        Kind::Tiff => tiff::list(blob)?,
+        Kind::Dicom | Kind::Heic | Kind::Avif => return Err(unsupported("This format")),
+    })
+}
+
+/// Decodes a page with its colour profile and EXIF, and turns it upright.
+pub(super) async fn read_page(source: &Source, place: &Place, layout: Layout) -> Result<Raster> {
+    let raster = read_stored(source, place, layout).await.map_err(|error| blame(&source.blob, error))?;
+    if raster.layout() != layout {
+        return Err(damaged("its pixels do not match its header"));
+    }
+    Ok(raster)
+}
+
+async fn read_stored(source: &Source, place: &Place, layout: Layout) -> Result<Raster> {
+    let blob = &source.blob;
+    let mut raster = match place {
+        Place::Bare => {
+            let metadata = source.pixels.as_ref().map(|(_, metadata)| metadata.clone()).unwrap_or_default();
+            let mut raster = Raster { metadata, ..Raster::zeros(layout) };
+            blob.read_at(0, raster.data.bytes_mut()).map_err(damaged)?;
+            return Ok(raster);
+        }
+        Place::Png => png::read(blob)?,
+        Place::Jpeg => jpeg::read(blob)?,
+        Place::Simple => simple::read(blob)?,
+        Place::Tiff(addresses) => tiff::read(blob, addresses)?,
+    };
+    if profile::colours(&raster.metadata.icc) != Some(layout.colours()) {
+        raster.metadata.icc.clear();
+    }
+    let exif = exif::Exif::parse(&raster.metadata.exif);
+    raster.metadata.exif = exif.to_block();
+    Ok(exif.orientation.apply(raster))
 }

@@ -1,0 +1,143 @@
+//! JPEG.
+
+use std::io::{self, BufRead, Seek};
+
+use jpeg_encoder::{ColorType, Encoder, EncodingError};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::exif::Exif;
+use super::{Page, Place, check_layout, cmyk, cut_short, damaged, ends_with, notes, read_all, unsupported};
+use crate::Result;
+use crate::host::Blob;
+use crate::raster::{Layout, Metadata, Raster, SampleType};
+
+const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+const EXIF_PREFIX: &[u8] = b"Exif\0\0";
+const NOTES_PREFIX: &[u8] = b"pulselab\0";
+/// The notes are in APP15 segments.
+const NOTES_SEGMENT: u8 = 15;
+/// What one segment holds, less room for a prefix.
+const SEGMENT_BYTES: usize = 65_520;
+
+/// The segments before the first scan.
+#[derive(Default)]
+struct Header {
+    /// The start-of-frame segment.
+    frame: Vec<u8>,
+    exif: Vec<u8>,
+    notes: Vec<u8>,
+    length: usize,
+}
+
+impl Header {
+    fn read(mut stream: impl BufRead + Seek) -> io::Result<Self> {
+        let mut header = Self::default();
+        loop {
+            // Cameras leave stray bytes between segments, and any number of 0xFF may precede a marker.
+            stream.skip_until(0xFF)?;
+            let mut marker = [0xFF];
+            while marker == [0xFF] {
+                stream.read_exact(&mut marker)?;
+            }
+            if matches!(marker, [0 | 1 | 0xD0..=0xD9]) {
+                continue;
+            }
+            let mut length = [0; 2];
+            stream.read_exact(&mut length)?;
+            let mut body = vec![0; usize::from(u16::from_be_bytes(length)).saturating_sub(2)];
+            stream.read_exact(&mut body)?;
+            match marker[0] {
+                0xDA => return Ok(Self { length: stream.stream_position()? as usize, ..header }),
+                0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF => {
+                    header.frame = [&marker[..], &body].concat();
+                }
+                0xE1 if body.starts_with(EXIF_PREFIX) && header.exif.is_empty() => header.exif = body,
+                0xEF => header.notes.extend(body.strip_prefix(NOTES_PREFIX).unwrap_or_default()),
+                _ => {}
+            }
+        }
+    }
+
+    /// As stored, with CMYK as RGB.
+    fn layout(&self) -> Result<Layout> {
+        let [process, bits, h0, h1, w0, w1, components, ..] = self.frame[..] else {
+            return Err(damaged("it gives no image size"));
+        };
+        let (width, height) = (u16::from_be_bytes([w0, w1]).into(), u16::from_be_bytes([h0, h1]).into());
+        let channels = if components == 1 { 1 } else { 3 };
+        let layout = Layout { width, height, channels, sample_type: SampleType::U8 };
+        check_layout(layout)?;
+        if process > 0xC2 || bits != 8 {
+            return Err(unsupported("A lossless, arithmetic or 12-bit JPEG"));
+        }
+        Ok(layout)
+    }
+}
+
+pub fn list(blob: &Blob) -> Result<Page> {
+    let header = Header::read(blob.reader()).map_err(|_| cut_short())?;
+    let layout = Exif::parse(&header.exif).orientation.upright(header.layout()?);
+    // Phones append videos and depth maps. The marker cannot occur inside a scan.
+    if !ends_with(blob, &END_OF_IMAGE)?
+        && !read_all(blob)?[header.length..].windows(2).any(|pair| pair == END_OF_IMAGE)
+    {
+        return Err(cut_short());
+    }
+    Ok(Page::new(layout, Place::Jpeg).with_notes(&header.notes))
+}
+
+pub fn read(blob: &Blob) -> Result<Raster> {
+    let file = read_all(blob)?;
+    let header = Header::read(io::Cursor::new(&file)).map_err(|_| cut_short())?;
+    let Layout { width, height, channels, .. } = header.layout()?;
+    // Strict mode refuses some sound photographs.
+    let options =
+        DecoderOptions::default().set_strict_mode(false).set_max_width(width).set_max_height(height);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&file), options);
+    decoder.decode_headers().map_err(damaged)?;
+    let output = match decoder.input_colorspace() {
+        Some(ColorSpace::CMYK | ColorSpace::YCCK) => ColorSpace::CMYK,
+        _ if channels == 1 => ColorSpace::Luma,
+        _ => ColorSpace::RGB,
+    };
+    decoder.set_options(options.jpeg_set_out_colorspace(output));
+    let mut samples = decoder.decode().map_err(damaged)?;
+    let icc = decoder.icc_profile().unwrap_or_default();
+    if output == ColorSpace::CMYK {
+        // Adobe's programs store the inks inverted, and all others have followed.
+        samples.iter_mut().for_each(|ink| *ink = !*ink);
+        samples = cmyk::to_rgb(&samples, false, &icc);
+    }
+    if samples.len() != width * height * channels {
+        return Err(damaged("its pixels do not match its header"));
+    }
+    let metadata = Metadata { icc, exif: header.exif, ..Metadata::default() };
+    Ok(Raster { width, height, channels, data: samples.into(), metadata })
+}
+
+/// `samples` are the raster's colours as 8-bit values, without alpha.
+pub fn write(
+    raster: &Raster,
+    samples: &[u8],
+    icc: &[u8],
+    quality: u8,
+) -> std::result::Result<Vec<u8>, EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, quality);
+    let exif = Exif::parse(&raster.metadata.exif).to_block();
+    if !exif.is_empty() {
+        encoder.add_exif_metadata(&exif)?;
+    }
+    if !icc.is_empty() {
+        encoder.add_icc_profile(icc)?;
+    }
+    for piece in notes::write(raster).unwrap_or_default().as_bytes().chunks(SEGMENT_BYTES) {
+        encoder.add_app_segment(NOTES_SEGMENT, [NOTES_PREFIX, piece].concat())?;
+    }
+    let colour = if raster.channels < 3 { ColorType::Luma } else { ColorType::Rgb };
+    encoder.encode(samples, raster.width as u16, raster.height as u16, colour)?;
+    Ok(file)
+}

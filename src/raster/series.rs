@@ -1,0 +1,52 @@
+//! The order and spacing of the slices of a DICOM series.
+
+use serde::{Deserialize, Serialize};
+
+use super::Frame;
+
+/// Where a frame lies in a series.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slice {
+    /// The same for every slice of one series.
+    pub series: String,
+    /// Along the slice's normal, in millimetres.
+    pub position: Option<f64>,
+    /// The scanner's own count, which orders slices that have no position, or the same one.
+    pub number: i32,
+}
+
+/// Sorts each series within the places that it has in the list, and measures its slice spacing.
+pub(super) fn arrange(frames: &mut [Frame]) {
+    let series_of = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.series.clone());
+    let mut places: Vec<(String, usize)> =
+        frames.iter().enumerate().filter_map(|(place, frame)| Some((series_of(frame)?, place))).collect();
+    places.sort_unstable();
+    for places in places.chunk_by(|a, b| a.0 == b.0) {
+        let mut slices: Vec<Frame> = places.iter().map(|&(_, place)| frames[place].clone()).collect();
+        let number = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.number);
+        slices.sort_by(|a, b| {
+            let by_position = position(a).unwrap_or(0.0).total_cmp(&position(b).unwrap_or(0.0));
+            by_position.then(number(a).cmp(&number(b)))
+        });
+        let positions: Option<Vec<f64>> = slices.iter().map(position).collect();
+        let measured = positions.filter(|positions| positions.len() > 1).map(|positions| spacing(&positions));
+        for (mut frame, &(_, place)) in slices.into_iter().zip(places) {
+            if let (Some(size), Some(spacing)) = (&mut frame.pixel_size, measured) {
+                size.z = spacing;
+            }
+            frames[place] = frame;
+        }
+    }
+}
+
+fn position(frame: &Frame) -> Option<f64> {
+    frame.slice.as_ref()?.position
+}
+
+/// The mean gap between sorted positions. Slices that share a position are times or echoes, and
+/// form no volume.
+fn spacing(positions: &[f64]) -> Option<f64> {
+    let mean = (positions[positions.len() - 1] - positions[0]) / (positions.len() - 1) as f64;
+    let distinct = positions.windows(2).all(|pair| pair[1] - pair[0] > 1e-4);
+    distinct.then(|| (mean * 1e6).round() / 1e6)
+}
