@@ -67,7 +67,8 @@ fn sobel(plane: &Plane<u8>, y: usize) -> Vec<[f32x4; 2]> {
     };
     let rows = [y.wrapping_sub(1), y, y + 1].map(padded);
     let responses = (0..plane.width).step_by(4).map(|x| {
-        let at = |row: usize, column: usize| f32x4::new(*rows[row][x + column..].first_chunk().expect("padded"));
+        let at =
+            |row: usize, column: usize| f32x4::new(*rows[row][x + column..].first_chunk().expect("padded"));
         let inside = f32x4::new([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat((plane.width - x) as f32));
         let down = at(2, 0) - at(0, 0) + (at(2, 1) - at(0, 1)) * 2.0 + at(2, 2) - at(0, 2);
         let left = at(0, 0) - at(0, 2) + (at(1, 0) - at(1, 2)) * 2.0 + at(2, 0) - at(2, 2);
@@ -82,7 +83,9 @@ fn edges_kept(source: &[[f32x4; 2]], fused: &[[f32x4; 2]]) -> (f64, f64) {
     let edge = |&[u, v]: &[f32x4; 2]| ((u * u + v * v).sqrt(), (v / (u + EPSILON)).atan());
     let sigmoid = |x: f32x4, gain: f32, slope: f32, centre: f32| gain / (1.0 + ((centre - x) * slope).exp());
     let (mut kept, mut total) = (f32x4::ZERO, f32x4::ZERO);
-    for ((strength, angle), (fused_strength, fused_angle)) in source.iter().map(edge).zip(fused.iter().map(edge)) {
+    for ((strength, angle), (fused_strength, fused_angle)) in
+        source.iter().map(edge).zip(fused.iter().map(edge))
+    {
         let ratio = strength.fast_min(fused_strength) / (strength.fast_max(fused_strength) + EPSILON);
         let agreement = 1.0 - (angle - fused_angle).abs() / FRAC_PI_2;
         kept += sigmoid(ratio, 0.9994, 15.0, 0.5) * sigmoid(agreement, 0.9879, 22.0, 0.8) * strength;

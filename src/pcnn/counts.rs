@@ -48,7 +48,8 @@ impl NetworkConstants {
 
     /// The constants that the paper prints.
     #[allow(clippy::approx_constant, reason = "0.707 is as printed")]
-    pub const PRINTED: Self = Self { link_decay: 0.06931, link_strength: 0.2, corner_weight: 0.707, ..Self::REFERENCE };
+    pub const PRINTED: Self =
+        Self { link_decay: 0.06931, link_strength: 0.2, corner_weight: 0.707, ..Self::REFERENCE };
 
     pub fn validate(&self) -> Result<()> {
         check_range("linkDecay", self.link_decay, 0.0..=10.0)?;
@@ -104,7 +105,9 @@ impl Inputs {
             std::array::from_fn(|pulses| {
                 let fired = |bit: usize| (pulses >> bit & 1) as f32;
                 let input = |x: usize| beside * (fired(x) + fired(x + 2)) + straight * fired(x + 1);
-                f32x4::new(std::array::from_fn(|x| constants.link_strength * constants.link_gain * input(x) + floor))
+                f32x4::new(std::array::from_fn(|x| {
+                    constants.link_strength * constants.link_gain * input(x) + floor
+                }))
             })
         };
         Self { from_next_row: table(constants.corner_weight, 1.0, 0.0), from_own_row: table(1.0, 0.0, 1e-15) }
@@ -138,7 +141,8 @@ impl Network {
         for (y, row) in stimulus.rows().enumerate() {
             let first = (y / 4 + 1) * stride;
             let (fours, rest) = row.as_chunks::<4>();
-            let last = (!rest.is_empty()).then(|| std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0)));
+            let last =
+                (!rest.is_empty()).then(|| std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0)));
             for (index, &four) in (first..).zip(fours.iter().chain(&last)) {
                 blocks[index].stimulus[y % 4] = f32x4::new(four);
                 inside[index] = -1;
@@ -146,7 +150,8 @@ impl Network {
         }
         // A neuron without stimulus never fires. This threshold keeps 0 / 0 out of its readiness.
         for block in &mut blocks {
-            block.threshold = block.stimulus.map(|row| row.simd_eq(f32x4::ZERO) & f32x4::splat(f32::INFINITY));
+            block.threshold =
+                block.stimulus.map(|row| row.simd_eq(f32x4::ZERO) & f32x4::splat(f32::INFINITY));
         }
         let kept = |decay: f32, steps: usize| (-f64::from(decay) * steps as f64).exp() as f32;
         let kept = std::array::from_fn(|steps| {
@@ -193,13 +198,17 @@ impl Network {
 
         // Slightly fast, so that rounding never makes a block oversleep.
         let growth = f32x4::splat(1.00001 / self.kept[1][1]);
-        let heard = fours(&self.heard).zip(fours(&self.heard[stride..])).zip(fours(&self.heard[2 * stride..]));
+        let heard =
+            fours(&self.heard).zip(fours(&self.heard[stride..])).zip(fours(&self.heard[2 * stride..]));
         let readiness = self.readiness[stride..].as_chunks_mut::<4>().0.iter_mut();
         let (mut first, mut count) = (i32x4::splat(stride as i32), 0);
-        for ((((above, own), below), readiness), inside) in heard.zip(readiness).zip(fours(&self.inside[stride..])) {
+        for ((((above, own), below), readiness), inside) in
+            heard.zip(readiness).zip(fours(&self.inside[stride..]))
+        {
             let grown = f32x4::new(*readiness) * growth;
             *readiness = grown.to_array();
-            let reasons: i32x4 = own | above >> 24 | below << 24 | cast::<_, i32x4>(grown.simd_gt(f32x4::ONE));
+            let reasons: i32x4 =
+                own | above >> 24 | below << 24 | cast::<_, i32x4>(grown.simd_gt(f32x4::ONE));
             let flags = (reasons & inside).simd_eq(i32x4::ZERO).to_bitmask() as usize ^ 15;
             let indices: [u32; 4] = cast(first + i32x4::new(POSITIONS[flags & 15]));
             self.awake[count..count + 4].copy_from_slice(&indices);
@@ -212,8 +221,8 @@ impl Network {
     /// Takes the first `awake` listed blocks to the step.
     #[inline(never)]
     fn fire(&mut self, step: usize, awake: usize) {
-        let Self { stride, inputs, kept, .. } = &*self;
-        let (stride, count) = (*stride, self.blocks.len());
+        let (inputs, kept) = (&self.inputs, &self.kept);
+        let (stride, count) = (self.stride, self.blocks.len());
         let (pulses, readiness) = (&mut self.pulses[..count], &mut self.readiness[..count]);
         let heard: &[[u8; 4]] = bytemuck::cast_slice(&self.heard[..count]);
         let [link_kept, threshold_kept] = kept[1];
@@ -248,7 +257,8 @@ impl Network {
             }
             readiness[index] = ready.fast_reduce_max();
 
-            let fired = [[fired[0], fired[1]], [fired[2], fired[3]]].map(|two| i16x8::from_i32x8_saturate(cast(two)));
+            let fired =
+                [[fired[0], fired[1]], [fired[2], fired[3]]].map(|two| i16x8::from_i32x8_saturate(cast(two)));
             block.counts = [block.counts[0] - fired[0], block.counts[1] - fired[1]];
             let bits = i8x16::from_i16x16_saturate(cast(fired)).to_bitmask();
             let halves = (bits | bits << 8) & 0x00ff_00ff;

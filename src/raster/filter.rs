@@ -10,10 +10,12 @@ fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
     #[inline(never)]
     fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
         let length = output.len();
-        let taps: [Tap; TAPS] = std::array::from_fn(|k| (taps[k].0, &taps[k].1[..length], &taps[k].2[..length]));
+        let taps: [Tap; TAPS] =
+            std::array::from_fn(|k| (taps[k].0, &taps[k].1[..length], &taps[k].2[..length]));
         for x in 0..length {
             let term = |(weight, a, b): &Tap| weight * if SUBTRACT { a[x] - b[x] } else { a[x] + b[x] };
-            output[x] = taps.iter().map(term).fold(if FIRST { -0.0 } else { output[x] }, |sum, term| sum + term);
+            output[x] =
+                taps.iter().map(term).fold(if FIRST { -0.0 } else { output[x] }, |sum, term| sum + term);
         }
     }
     for (index, group) in taps.chunks(3).enumerate() {

@@ -7,11 +7,18 @@ use crate::raster::filter::Offset;
 use crate::raster::{Plane, mirror};
 
 pub(super) enum Bank {
-    Pyramid { filters: PyramidFilters, scale: usize },
-    Atrous { scale: usize },
+    Pyramid {
+        filters: PyramidFilters,
+        scale: usize,
+    },
+    Atrous {
+        scale: usize,
+    },
     Laplacian,
     Fan(Fan),
-    Wavelet { step: Offset },
+    Wavelet {
+        step: Offset,
+    },
     /// Reflects the plane out to a multiple of this size, so that it can be subsampled.
     Pad(usize),
     /// Keeps the samples of one coset. With its siblings' cosets, nothing is lost.
@@ -56,7 +63,8 @@ impl Bank {
             Self::Wavelet { step } => wavelet::split(&plane, step).into(),
             Self::Pad(_) if plane.size() == (width, height) => vec![plane],
             Self::Pad(_) => {
-                let reflected = |x, y| plane[(mirror(x as isize, plane.width), mirror(y as isize, plane.height))];
+                let reflected =
+                    |x, y| plane[(mirror(x as isize, plane.width), mirror(y as isize, plane.height))];
                 vec![Plane::from_fn(width, height, reflected)]
             }
             Self::Sample(coset) => vec![Plane::from_fn(width, height, |x, y| plane[coset.position(x, y)])],

@@ -60,7 +60,11 @@ impl Fan {
                 let m = 1 << (depth - 3);
                 let p = index as isize % (2 * m);
                 let (parity, t) = if p % 2 == 0 { (1.0, p - m + 2) } else { (-1.0, p - m - 1) };
-                if (index as isize) < 2 * m { (-parity, (2, 0), (-2 * t, 2 * m)) } else { (parity, (2 * m, -2 * t), (0, 2)) }
+                if (index as isize) < 2 * m {
+                    (-parity, (2, 0), (-2 * t, 2 * m))
+                } else {
+                    (parity, (2 * m, -2 * t), (0, 2))
+                }
             }
         };
         Self { filters, sign, a, b }
@@ -90,18 +94,24 @@ impl Fan {
                 let pairs = |pair: &dyn Fn(f32, isize) -> (f32, Offset, Offset)| -> Vec<_> {
                     (0..).zip(PKVA).map(|(m, beta)| pair(beta, m)).collect()
                 };
-                let first = pairs(&|beta, m| (self.sign * beta, self.offset(-m, -m), self.offset(m + 1, m + 1)));
+                let first =
+                    pairs(&|beta, m| (self.sign * beta, self.offset(-m, -m), self.offset(m + 1, m + 1)));
                 let second = pairs(&|beta, m| (beta, self.offset(-m - 1, m), self.offset(m, -m - 1)));
                 sum_periodic::<true>(&sum_periodic::<true>(plane, &first), &second)
             }
             DirectionalFilters::Dmaxflat7 => {
                 let taps = DMAXFLAT7.iter().flat_map(|&(p, q, value)| {
-                    let half_plane = [(p, q), (q, p), (p, -q), (q, -p)].into_iter().take(if p == 0 { 2 } else { 4 });
+                    let half_plane =
+                        [(p, q), (q, p), (p, -q), (q, -p)].into_iter().take(if p == 0 { 2 } else { 4 });
                     half_plane.map(move |(row, column)| (row, column, value))
                 });
                 let pairs = taps.map(|(row, column, value)| {
                     let modulation = if column % 2 == 0 { self.sign } else { -self.sign };
-                    (modulation * value as f32 / 16_777_216.0, self.offset(row, column), self.offset(-row, -column))
+                    (
+                        modulation * value as f32 / 16_777_216.0,
+                        self.offset(row, column),
+                        self.offset(-row, -column),
+                    )
                 });
                 sum_periodic::<false>(plane, &pairs.collect::<Vec<_>>())
             }

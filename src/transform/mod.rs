@@ -44,7 +44,14 @@ impl Node {
         }
     }
 
-    fn walk(&self, first: usize, size: Size, planes: Vec<Plane>, wanted: &Range<usize>, visit: &mut Visit) -> Option<Plane> {
+    fn walk(
+        &self,
+        first: usize,
+        size: Size,
+        planes: Vec<Plane>,
+        wanted: &Range<usize>,
+        visit: &mut Visit,
+    ) -> Option<Plane> {
         let Self::Split(bank, children) = self else {
             return visit(first, planes);
         };
@@ -100,7 +107,13 @@ impl Transform {
     /// Transforms planes of one size together, visits the wanted subbands in order, and inverts
     /// what the visits give, with zeros for all else. The walk is depth first, so that only a few
     /// subbands are in memory at once.
-    pub fn walk(&self, size: Size, planes: Vec<Plane>, wanted: Range<usize>, visit: &mut Visit) -> Option<Plane> {
+    pub fn walk(
+        &self,
+        size: Size,
+        planes: Vec<Plane>,
+        wanted: Range<usize>,
+        visit: &mut Visit,
+    ) -> Option<Plane> {
         self.root.walk(0, size, planes, &wanted, visit)
     }
 

@@ -61,7 +61,8 @@ const SYNTHESIS_97: [f32; 4] = [0.557_543_5, 0.295_635_88, -0.028_771_763, -0.04
 /// One scale of the Laplacian pyramid: the low-pass image at half size, and what it misses.
 pub(super) fn split_laplacian(mut plane: Plane) -> [Plane; 2] {
     let smooth = convolve(&plane, &ANALYSIS_97, 1);
-    let low = Plane::from_fn(plane.width.div_ceil(2), plane.height.div_ceil(2), |x, y| smooth[(2 * x, 2 * y)]);
+    let low =
+        Plane::from_fn(plane.width.div_ceil(2), plane.height.div_ceil(2), |x, y| smooth[(2 * x, 2 * y)]);
     plane.zip_update(&expand(&low, plane.size()), |value, predicted| value - predicted);
     [low, plane]
 }

@@ -80,7 +80,8 @@ impl TransformSpec {
             TransformKind::Atrous => Node::Split(Bank::Atrous { scale }, vec![coarser, Node::Subband]),
             TransformKind::Sidwt => wavelet(1 << scale, coarser, |node| node),
             TransformKind::Dwt => {
-                let halved = |node| sampled(Coset { rows: 2, columns: 2, origin: (0, 0), staggered: false }, node);
+                let halved =
+                    |node| sampled(Coset { rows: 2, columns: 2, origin: (0, 0), staggered: false }, node);
                 Node::Split(Bank::Pad(2), vec![wavelet(1, coarser, halved)])
             }
         }
@@ -92,7 +93,8 @@ fn sampled(coset: Coset, node: Node) -> Node {
 }
 
 fn wavelet(spacing: isize, coarser: Node, finish: impl Fn(Node) -> Node) -> Node {
-    let across = |low| Node::Split(Bank::Wavelet { step: (0, spacing) }, vec![finish(low), finish(Node::Subband)]);
+    let across =
+        |low| Node::Split(Bank::Wavelet { step: (0, spacing) }, vec![finish(low), finish(Node::Subband)]);
     Node::Split(Bank::Wavelet { step: (spacing, 0) }, vec![across(coarser), across(Node::Subband)])
 }
 
