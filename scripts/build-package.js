@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+import { notices } from "./notices.js";
 import { cargo, TARGET } from "./toolchain.js";
 
 const GENERATED = "www/engine/generated";
@@ -10,9 +11,10 @@ const TARGET_FOLDER = process.env.CARGO_TARGET_DIR ?? "target";
 /**
  * Compiles a crate, and writes its bindings to GENERATED and its module to pkg/.
  * @param {string} name
+ * @param {string[]} flags
  */
-function buildModule(name) {
-  cargo(["build", "--locked", "--release", "--target", TARGET, "--package", name]);
+function buildModule(name, flags = []) {
+  cargo(["build", "--locked", "--release", "--target", TARGET, "--package", name, ...flags]);
   const stem = name.replaceAll("-", "_");
   cargo([
     "run",
@@ -24,6 +26,15 @@ function buildModule(name) {
     GENERATED,
   ]);
   cpSync(`${GENERATED}/${stem}_bg.wasm`, `pkg/${name}.wasm`);
+}
+
+/** libheif stays in files of its own, so that it loads only when needed and can be replaced (LGPL). */
+function copyLibheif() {
+  const folder = "node_modules/libheif-js/libheif-wasm";
+  cpSync(`${folder}/libheif.wasm`, "pkg/libheif.wasm");
+  // With `process` hidden, the script asks for none of Node's modules, and so runs as an ES module.
+  const script = readFileSync(`${folder}/libheif.js`, "utf8");
+  writeFileSync("pkg/libheif.js", `const process = undefined;\n${script}\nexport default libheif;\n`);
 }
 
 /** The bindings also declare the workers' functions, so the public types are picked out of them. */
@@ -39,6 +50,9 @@ const bundle = (input, name, platform) =>
 
 rmSync("pkg", { recursive: true, force: true });
 buildModule("pulselab");
+buildModule("pulselab-dicom", ["--features", "module"]);
+copyLibheif();
+writeFileSync("pkg/NOTICES.txt", notices());
 listPublicTypes();
 for (const platform of /** @type {const} */ (["browser", "node"])) {
   await bundle("index.ts", platform, platform);

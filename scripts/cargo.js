@@ -1,4 +1,5 @@
 // cargo, on the toolchain that the build uses: npm run cargo -- test
-import { cargo } from "./toolchain.js";
+import { cargo, ensureComponent } from "./toolchain.js";
 
+ensureComponent(process.argv[2]);
 cargo(process.argv.slice(2));

@@ -1,5 +1,5 @@
 // Finds or installs a Rust toolchain that can build WebAssembly.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 
@@ -40,10 +40,31 @@ function ensureToolchain() {
 }
 
 /**
+ * What cargo prints.
+ * @param {string[]} args
+ */
+export function askCargo(args) {
+  ensureToolchain();
+  return execFileSync("cargo", args, { encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/**
  * Runs cargo, and exits if it fails.
  * @param {string[]} args
  */
 export function cargo(args) {
   ensureToolchain();
   if (!succeeds("cargo", args)) process.exit(1);
+}
+
+/**
+ * rustup's minimal profile lacks the formatter and the linter. conda-forge's toolchain has both.
+ * @param {string} subcommand
+ */
+export function ensureComponent(subcommand) {
+  const component = { fmt: "rustfmt", clippy: "clippy" }[subcommand];
+  if (!component) return;
+  ensureToolchain();
+  if (spawnSync("cargo", [subcommand, "--version"]).status === 0) return;
+  if (!succeeds("rustup", ["component", "add", component])) installFromConda();
 }

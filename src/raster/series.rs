@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
+use super::{Frame, SampleType};
 
 /// Where a frame lies in a series.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,13 @@ pub(super) fn arrange(frames: &mut [Frame]) {
         });
         let positions: Option<Vec<f64>> = slices.iter().map(position).collect();
         let measured = positions.filter(|positions| positions.len() > 1).map(|positions| spacing(&positions));
+        // Each PET slice has its own rescale, which may be a whole number in some.
+        let is_mixed = slices.iter().any(|frame| frame.layout.sample_type != slices[0].layout.sample_type);
+        let is_grey = slices.iter().all(|frame| frame.layout.channels == 1);
         for (mut frame, &(_, place)) in slices.into_iter().zip(places) {
+            if is_mixed && is_grey {
+                frame.layout.sample_type = SampleType::F32;
+            }
             if let (Some(size), Some(spacing)) = (&mut frame.pixel_size, measured) {
                 size.z = spacing;
             }

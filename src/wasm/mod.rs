@@ -1,5 +1,6 @@
 //! The only code that knows of JavaScript. Every export runs in a worker; `www/engine` calls them.
 
+pub mod decoders;
 mod files;
 mod fuse;
 pub mod host;

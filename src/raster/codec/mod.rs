@@ -1,8 +1,10 @@
 //! Reading and writing files. `docs/formats.md` lists what is read, and the limits.
 
 mod cmyk;
+mod dicom;
 mod encode;
 mod exif;
+mod heif;
 mod jpeg;
 mod notes;
 mod orientation;
@@ -14,6 +16,7 @@ mod tiff;
 use std::fmt::Display;
 
 pub use encode::{EncodeOptions, Format, encode};
+pub(crate) use heif::Codec;
 use serde::{Deserialize, Serialize};
 use sniff::Kind;
 
@@ -46,6 +49,8 @@ pub(super) enum Place {
     Simple,
     /// One image, or one for each channel.
     Tiff(Vec<tiff::Address>),
+    Dicom(dicom::Address),
+    Heif(Codec),
 }
 
 impl Page {
@@ -146,7 +151,8 @@ async fn list_file(blob: &Blob) -> Result<Vec<Page>> {
         Kind::Jpeg => vec![jpeg::list(blob)?],
         Kind::Simple => vec![simple::list(blob)?],
         Kind::Tiff => tiff::list(blob)?,
-        Kind::Dicom | Kind::Heic | Kind::Avif => return Err(unsupported("This format")),
+        Kind::Dicom => dicom::list(blob).await?,
+        Kind::Heif(codec) => vec![heif::list(blob, codec).await?],
     })
 }
 
@@ -172,6 +178,8 @@ async fn read_stored(source: &Source, place: &Place, layout: Layout) -> Result<R
         Place::Jpeg => jpeg::read(blob)?,
         Place::Simple => simple::read(blob)?,
         Place::Tiff(addresses) => tiff::read(blob, addresses)?,
+        Place::Dicom(address) => dicom::read(blob, address, layout).await?,
+        Place::Heif(codec) => heif::read(blob, *codec).await?,
     };
     if profile::colours(&raster.metadata.icc) != Some(layout.colours()) {
         raster.metadata.icc.clear();

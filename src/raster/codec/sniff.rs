@@ -1,6 +1,6 @@
 //! Telling a file's format from its first bytes.
 
-use super::{read_range, unsupported};
+use super::{Codec, read_range, unsupported};
 use crate::host::Blob;
 use crate::{Error, ErrorCode, Result};
 
@@ -11,8 +11,7 @@ pub enum Kind {
     /// BMP, GIF, WebP or PNM.
     Simple,
     Dicom,
-    Heic,
-    Avif,
+    Heif(Codec),
 }
 
 /// The marks of RAW formats, with their offsets. Those that look like any TIFF are found by their tags.
@@ -72,8 +71,8 @@ pub fn kind(blob: &Blob) -> Result<Kind> {
         [b'B', b'M', ..] if has(15, &[0; 3]) => Kind::Simple,
         [b'P', b'1'..=b'7', space, ..] if space.is_ascii_whitespace() => Kind::Simple,
         _ if has(0, b"GIF87a") || has(0, b"GIF89a") || has(0, b"RIFF") && has(8, b"WEBP") => Kind::Simple,
-        _ if has_brand(&[b"avif", b"avis"]) => Kind::Avif,
-        _ if has_brand(&[b"heic", b"heix", b"hevc", b"hevx", b"mif1"]) => Kind::Heic,
+        _ if has_brand(&[b"avif", b"avis"]) => Kind::Heif(Codec::Avif),
+        _ if has_brand(&[b"heic", b"heix", b"hevc", b"hevx", b"mif1"]) => Kind::Heif(Codec::Heic),
         // Old DICOM files have no preamble, and start with one of the first elements of group 8.
         [8, 0, 0 | 5 | 8 | 0x12 | 0x16, 0, ..] => Kind::Dicom,
         [] => return Err(Error::new(ErrorCode::NotAnImage, "The file is empty. Copy or export it again.")),

@@ -1,4 +1,6 @@
+import { decoderUrls } from "../decoders/urls.js";
 import type { FromWorker } from "../protocol.js";
+import { fetchModule } from "./fetch-module.js";
 import type { Platform } from "./platform.js";
 
 let starter: string | undefined;
@@ -6,21 +8,16 @@ let starter: string | undefined;
 /** A page's Content-Security-Policy binds a worker only if it is started from a `blob:` URL. */
 function starterUrl(): string {
   const script = new URL("./browser-worker.js", import.meta.url).href;
-  return (starter ??= URL.createObjectURL(
-    new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" }),
-  ));
+  // Only this side knows where a bundler has put the decoders.
+  const source = `import { start } from ${JSON.stringify(script)}; start(${JSON.stringify(decoderUrls())});`;
+  return (starter ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 }
 
 export const platform: Platform = {
   cores: globalThis.navigator?.hardwareConcurrency ?? 2,
   memory: ((globalThis.navigator as { deviceMemory?: number } | undefined)?.deviceMemory ?? 4) * 2 ** 30,
 
-  async compile() {
-    // Not compileStreaming, which fails on hosts that give .wasm the wrong type.
-    const response = await fetch(new URL("./pulselab.wasm", import.meta.url));
-    if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
-    return WebAssembly.compile(await response.arrayBuffer());
-  },
+  compile: () => fetchModule(new URL("./pulselab.wasm", import.meta.url)),
 
   spawn(onMessage, onFault) {
     const worker = new Worker(starterUrl(), { type: "module" });

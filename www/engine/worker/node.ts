@@ -1,4 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { parentPort, workerData } from "node:worker_threads";
+import { decoderUrls } from "../decoders/urls.js";
 import { type ReadChannel, type ReadRequest, Status, WINDOW_BYTES } from "../platform/node-reads.js";
 import { serve } from "./serve.js";
 
@@ -6,6 +8,8 @@ const port = parentPort!;
 const { status, window } = workerData as ReadChannel;
 
 const handle = serve({
+  decoders: decoderUrls(),
+  compile: async (url) => WebAssembly.compile(await readFile(new URL(url))),
   post: (message, transfer) => port.postMessage(message, transfer),
   read(content, offset, buffer) {
     for (let start = 0; start < buffer.length; start += WINDOW_BYTES) {

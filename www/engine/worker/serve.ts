@@ -1,9 +1,13 @@
 // A worker's side of the protocol: it runs the calls of `src/wasm`, and is their host.
+import { serveDecoders } from "../decoders/index.js";
+import type { DecoderUrls } from "../decoders/urls.js";
 import * as bindings from "../generated/pulselab.js";
 import { buffersIn, type Failure, type FromWorker, type Outcome, type Setup, type ToWorker } from "../protocol.js";
 
 /** All that differs between a browser and Node, on the worker's side. */
 export interface Port {
+  decoders: DecoderUrls;
+  compile(url: string): Promise<WebAssembly.Module>;
   post(message: FromWorker, transfer: ArrayBuffer[]): void;
   /** Fills the buffer from the `content` of some `SharedBytes`. */
   read(content: unknown, offset: number, buffer: Uint8Array): void;
@@ -32,6 +36,7 @@ export function serve(port: Port): (message: ToWorker) => Promise<void> {
       }),
   };
   Object.assign(globalThis, { pulselabHost });
+  serveDecoders(port);
 
   return async (message) => {
     if (message.type === "setup") {

@@ -1,0 +1,51 @@
+// The decoders that are loaded only when a file needs them. `wasm::decoders` calls these.
+import * as dicom from "../generated/pulselab_dicom.js";
+import type { Layout, Raster } from "../generated/pulselab.js";
+import type { SharedBytes } from "../platform/platform.js";
+import type { Failure } from "../protocol.js";
+import type { Port } from "../worker/serve.js";
+import { decodeAvif, describeAvif } from "./avif.js";
+import { HeicImage, type LibheifFactory } from "./heic.js";
+
+type Codec = "heic" | "avif";
+
+/** Loads on first use, and again after a failure. */
+function lazily<T>(name: string, load: () => Promise<T>): () => Promise<T> {
+  let loaded: Promise<T> | undefined;
+  return () =>
+    (loaded ??= load().catch(() => {
+      loaded = undefined;
+      const message = `The ${name} decoder could not be loaded. Check the connection, then try again.`;
+      throw { code: "unreadable", message } satisfies Failure;
+    }));
+}
+
+export function serveDecoders({ decoders: urls, compile, read }: Port): void {
+  const loadDicom = lazily("DICOM", async () => {
+    dicom.initSync({ module: await compile(urls.dicom) });
+    return { describe: dicom.describe, decode: dicom.decode };
+  });
+  const loadHeic = lazily("HEIC", async () => {
+    const [script, module] = await Promise.all([import(urls.heifScript), compile(urls.heifModule)]);
+    return { factory: script.default as LibheifFactory, module };
+  });
+
+  function bytesOf({ size, content }: SharedBytes): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array(size);
+    try {
+      read(content, 0, bytes);
+    } catch {
+      throw { code: "unreadable", message: "The file could not be read." } satisfies Failure;
+    }
+    return bytes;
+  }
+
+  const pulselabDecoders = {
+    loadDicom,
+    describeHeif: async (codec: Codec, file: SharedBytes): Promise<Layout> =>
+      codec === "avif" ? describeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).layout,
+    decodeHeif: async (codec: Codec, file: SharedBytes): Promise<Raster> =>
+      codec === "avif" ? decodeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).decode(),
+  };
+  Object.assign(globalThis, { pulselabDecoders });
+}
