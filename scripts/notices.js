@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { askCargo, TARGET } from "./toolchain.js";
 
 /** The npm packages that are bundled, with all that they depend on. The service worker is Workbox's. */
-const BUNDLED = ["@preact/signals", "fflate", "libheif-js", "preact", "workbox-precaching", "workbox-window"];
+const BUNDLED = ["@preact/signals", "fflate", "libheif-js", "preact", "workbox-expiration", "workbox-precaching"];
 
 const PREFACE = `pulselab is under the MIT licence. It contains the software below, each under its own licence.
 

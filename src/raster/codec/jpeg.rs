@@ -15,6 +15,9 @@ use crate::host::Blob;
 use crate::raster::{Layout, Metadata, Raster, SampleType};
 
 const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+const PROGRESSIVE: u8 = 0xC2;
+/// Only a decode shows whether a file without an end is whole, and a refusal must be quick.
+const WEBCAM_PIXELS: usize = 9_000_000;
 const EXIF_PREFIX: &[u8] = b"Exif\0\0";
 const NOTES_PREFIX: &[u8] = b"pulselab\0";
 /// The notes are in APP15 segments.
@@ -70,7 +73,7 @@ impl Header {
         let channels = if components == 1 { 1 } else { 3 };
         let layout = Layout { width, height, channels, sample_type: SampleType::U8 };
         check_layout(layout)?;
-        if process > 0xC2 || bits != 8 {
+        if process > PROGRESSIVE || bits != 8 {
             return Err(unsupported("A lossless, arithmetic or 12-bit JPEG"));
         }
         Ok(layout)
@@ -79,33 +82,55 @@ impl Header {
 
 pub fn list(blob: &Blob) -> Result<Page> {
     let header = Header::read(blob.reader()).map_err(|_| cut_short())?;
-    let layout = Exif::parse(&header.exif).orientation.upright(header.layout()?);
-    // Phones append videos and depth maps. The marker cannot occur inside a scan.
-    if !ends_with(blob, &END_OF_IMAGE)?
-        && !read_all(blob)?[header.length..].windows(2).any(|pair| pair == END_OF_IMAGE)
-    {
-        return Err(cut_short());
+    let stored = header.layout()?;
+    if !ends_with(blob, &END_OF_IMAGE)? {
+        check_whole(read_all(blob)?, &header, stored)?;
     }
+    let layout = Exif::parse(&header.exif).orientation.upright(stored);
     Ok(Page::new(layout, Place::Jpeg).with_notes(&header.notes))
 }
 
-pub fn read(blob: &Blob) -> Result<Raster> {
-    let file = read_all(blob)?;
-    let header = Header::read(io::Cursor::new(&file)).map_err(|_| cut_short())?;
-    let Layout { width, height, channels, .. } = header.layout()?;
-    // Strict mode refuses some sound photographs.
-    let options =
-        DecoderOptions::default().set_strict_mode(false).set_max_width(width).set_max_height(height);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&file), options);
+/// For a file that does not end with its marker: phones append videos, and webcams leave it out.
+fn check_whole(mut file: Vec<u8>, header: &Header, layout: Layout) -> Result<()> {
+    // The marker cannot occur inside a scan.
+    if file[header.length..].windows(2).any(|pair| pair == END_OF_IMAGE) {
+        return Ok(());
+    }
+    file.extend(END_OF_IMAGE);
+    let may_be_whole = header.frame[0] != PROGRESSIVE && layout.width * layout.height <= WEBCAM_PIXELS;
+    if may_be_whole && decode(&file, layout, true).is_ok() { Ok(()) } else { Err(cut_short()) }
+}
+
+/// The samples, their colour space and the profile.
+fn decode(file: &[u8], layout: Layout, strictly: bool) -> Result<(Vec<u8>, ColorSpace, Vec<u8>)> {
+    let options = DecoderOptions::default()
+        .set_strict_mode(false)
+        .set_max_width(layout.width)
+        .set_max_height(layout.height);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
     let output = match decoder.input_colorspace() {
         Some(ColorSpace::CMYK | ColorSpace::YCCK) => ColorSpace::CMYK,
-        _ if channels == 1 => ColorSpace::Luma,
+        _ if layout.channels == 1 => ColorSpace::Luma,
         _ => ColorSpace::RGB,
     };
-    decoder.set_options(options.jpeg_set_out_colorspace(output));
-    let mut samples = decoder.decode().map_err(damaged)?;
-    let icc = decoder.icc_profile().unwrap_or_default();
+    decoder.set_options(options.jpeg_set_out_colorspace(output).set_strict_mode(strictly));
+    let samples = decoder.decode().map_err(damaged)?;
+    Ok((samples, output, decoder.icc_profile().unwrap_or_default()))
+}
+
+pub fn read(blob: &Blob) -> Result<Raster> {
+    let mut file = read_all(blob)?;
+    let header = Header::read(io::Cursor::new(&file)).map_err(|_| cut_short())?;
+    let layout @ Layout { width, height, channels, .. } = header.layout()?;
+    if !file.ends_with(&END_OF_IMAGE) {
+        file.extend(END_OF_IMAGE);
+    }
+    // Strict decoding refuses some sound photographs, and the other kind paints what is lost in grey.
+    let (mut samples, output, icc) = decode(&file, layout, false)?;
+    if samples.iter().rev().take(8 * channels).all(|&sample| sample == 128) {
+        decode(&file, layout, true)?;
+    }
     if output == ColorSpace::CMYK {
         // Adobe's programs store the inks inverted, and all others have followed.
         samples.iter_mut().for_each(|ink| *ink = !*ink);

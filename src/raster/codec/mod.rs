@@ -4,6 +4,7 @@ mod cmyk;
 mod dicom;
 mod encode;
 mod exif;
+mod gif;
 mod heif;
 mod jpeg;
 mod notes;
@@ -46,6 +47,7 @@ pub(super) enum Place {
     Bare,
     Png,
     Jpeg,
+    Gif(usize),
     Simple,
     /// One image, or one for each channel.
     Tiff(Vec<tiff::Address>),
@@ -149,6 +151,7 @@ async fn list_file(blob: &Blob) -> Result<Vec<Page>> {
     Ok(match sniff::kind(blob)? {
         Kind::Png => vec![png::list(blob)?],
         Kind::Jpeg => vec![jpeg::list(blob)?],
+        Kind::Gif => gif::list(blob)?,
         Kind::Simple => vec![simple::list(blob)?],
         Kind::Tiff => tiff::list(blob)?,
         Kind::Dicom => dicom::list(blob).await?,
@@ -176,6 +179,7 @@ async fn read_stored(source: &Source, place: &Place, layout: Layout) -> Result<R
         }
         Place::Png => png::read(blob)?,
         Place::Jpeg => jpeg::read(blob)?,
+        Place::Gif(frame) => gif::read(blob, *frame)?,
         Place::Simple => simple::read(blob)?,
         Place::Tiff(addresses) => tiff::read(blob, addresses)?,
         Place::Dicom(address) => dicom::read(blob, address, layout).await?,

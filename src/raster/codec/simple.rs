@@ -1,8 +1,8 @@
-//! BMP, GIF, WebP and PNM, which the `image` crate reads as they are.
+//! BMP, WebP and PNM, which the `image` crate reads as they are.
 
 use std::io::{BufRead, ErrorKind, Seek};
 
-use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, pnm::PnmDecoder, webp::WebPDecoder};
+use image::codecs::{bmp::BmpDecoder, pnm::PnmDecoder, webp::WebPDecoder};
 use image::{ImageDecoder, ImageError, ImageResult};
 
 use super::exif::Exif;
@@ -11,7 +11,7 @@ use crate::host::Blob;
 use crate::raster::{Layout, Raster, SampleType, Samples};
 use crate::{Error, Result};
 
-fn refuse(error: ImageError) -> Error {
+pub fn refuse(error: ImageError) -> Error {
     match error {
         ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => cut_short(),
         ImageError::Unsupported(error) => unsupported(format!("This form of the format ({error})")),
@@ -30,7 +30,6 @@ impl Opened {
         let mut white = None;
         let decoder: Box<dyn ImageDecoder> = match first_byte {
             b'B' => Box::new(BmpDecoder::new(stream)?),
-            b'G' => Box::new(GifDecoder::new(stream)?),
             b'R' => Box::new(WebPDecoder::new(stream)?),
             _ => {
                 let decoder = PnmDecoder::new(stream)?;
@@ -50,7 +49,13 @@ fn open(blob: &Blob) -> Result<(Opened, Layout)> {
     let head = read_range(blob, 0, 8)?;
     let length_at =
         |at: usize| u64::from(u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]));
-    if head[0] == b'R' && length_at(4) + 8 > blob.size() {
+    // WebP and BMP state their length. Some BMP writers count two bytes of padding that they leave out.
+    let length = match head[0] {
+        b'R' => length_at(4) + 8,
+        b'B' => length_at(2).saturating_sub(2),
+        _ => 0,
+    };
+    if length > blob.size() {
         return Err(cut_short());
     }
     let mut opened = Opened::new(head[0], blob.reader()).map_err(refuse)?;
@@ -60,6 +65,10 @@ fn open(blob: &Blob) -> Result<(Opened, Layout)> {
     let channels = colour.channel_count().into();
     let layout = Layout { width: width as usize, height: height as usize, channels, sample_type };
     check_layout(layout)?;
+    // A PNM file holds at least as many bytes as its samples, unless they are single bits.
+    if opened.white.is_some_and(|white| white > 1) && opened.decoder.total_bytes() >= blob.size() {
+        return Err(cut_short());
+    }
     opened.decoder.set_limits(image::Limits::default()).map_err(refuse)?;
     Ok((opened, layout))
 }

@@ -8,7 +8,8 @@ pub enum Kind {
     Png,
     Jpeg,
     Tiff,
-    /// BMP, GIF, WebP or PNM.
+    Gif,
+    /// BMP, WebP or PNM.
     Simple,
     Dicom,
     Heif(Codec),
@@ -70,7 +71,8 @@ pub fn kind(blob: &Blob) -> Result<Kind> {
         // The zeros are the high bytes of the header's length, which a text that starts "BM" lacks.
         [b'B', b'M', ..] if has(15, &[0; 3]) => Kind::Simple,
         [b'P', b'1'..=b'7', space, ..] if space.is_ascii_whitespace() => Kind::Simple,
-        _ if has(0, b"GIF87a") || has(0, b"GIF89a") || has(0, b"RIFF") && has(8, b"WEBP") => Kind::Simple,
+        _ if has(0, b"GIF87a") || has(0, b"GIF89a") => Kind::Gif,
+        _ if has(0, b"RIFF") && has(8, b"WEBP") => Kind::Simple,
         _ if has_brand(&[b"avif", b"avis"]) => Kind::Heif(Codec::Avif),
         _ if has_brand(&[b"heic", b"heix", b"hevc", b"hevx", b"mif1"]) => Kind::Heif(Codec::Heic),
         // Old DICOM files have no preamble, and start with one of the first elements of group 8.

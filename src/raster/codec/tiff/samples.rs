@@ -89,15 +89,20 @@ pub fn read(
             patches.extend(container.patch(directory, tag, bits));
         }
     }
+    // The crate misjudges the bottom tiles of every plane but the first, unless they are whole.
+    let tile_height = container.number(directory, tag::TILE_HEIGHT).filter(|_| form.is_planar);
+    let height = form.height.next_multiple_of(tile_height.unwrap_or(1) as usize);
+    patches.extend(container.patch(directory, tag::HEIGHT, height as u64));
     let stream = Patched { stream: blob.reader(), position: 0, patches, reverses_bits: false };
     let reverses_bits = container.number(directory, tag::FILL_ORDER) == Some(2);
     let samples = narrow(decompress(stream, reverses_bits).map_err(refuse)?)?;
     let samples = if is_packed { unpack(samples.bytes(), form) } else { samples };
-    if samples.sample_type() != form.sample_type || samples.bytes().len() != count * form.sample_type.bytes()
+    if samples.sample_type() != form.sample_type
+        || samples.bytes().len() != count / form.height * height * form.sample_type.bytes()
     {
         return Err(damaged("its pixels do not match its header"));
     }
-    Ok(if form.is_planar { interleave(&samples, form.samples) } else { samples })
+    Ok(if form.is_planar { interleave(&samples, form) } else { samples })
 }
 
 fn decompress(stream: Patched<impl Read + Seek>, reverses_bits: bool) -> TiffResult<DecodingResult> {
@@ -148,9 +153,9 @@ fn unpack(bytes: &[u8], form: &Form) -> Samples {
     }
 }
 
-fn interleave(planes: &Samples, count: usize) -> Samples {
-    let (bytes, size) = (planes.bytes(), planes.sample_type().bytes());
-    let mut samples = Samples::zeros(planes.sample_type(), bytes.len() / size);
+fn interleave(planes: &Samples, form: &Form) -> Samples {
+    let (bytes, size, count) = (planes.bytes(), form.sample_type.bytes(), form.samples);
+    let mut samples = Samples::zeros(form.sample_type, form.width * form.height * count);
     for (index, plane) in bytes.chunks_exact(bytes.len() / count).enumerate() {
         scatter(plane, size, &mut samples.bytes_mut()[index * size..], count);
     }

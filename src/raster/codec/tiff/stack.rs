@@ -61,6 +61,11 @@ fn in_unit(length: f64, from: Option<String>, to: Option<&str>) -> Option<f64> {
     }
 }
 
+/// Rounds to the seven digits that a resolution tag is good for, so that 0.325 reads as 0.325.
+fn tidy(length: f64) -> f64 {
+    format!("{length:.6e}").parse().unwrap_or(length)
+}
+
 impl Stack {
     pub fn described_by(description: &str) -> Self {
         if description.starts_with("ImageJ=") {
@@ -110,7 +115,12 @@ impl Stack {
     }
 
     pub fn pixel_size(&self, container: &mut Container, directory: &Directory) -> Option<PixelSize> {
-        let sized = |(x, y): (f64, f64), unit: &str| PixelSize { x, y, z: self.spacing, unit: unit.into() };
+        let sized = |(x, y): (f64, f64), unit: &str| PixelSize {
+            x: tidy(x),
+            y: tidy(y),
+            z: self.spacing.map(tidy),
+            unit: unit.into(),
+        };
         if let (Some(size), Some(unit)) = (self.size, &self.unit) {
             return Some(sized(size, unit));
         }
