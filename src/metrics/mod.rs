@@ -1,3 +1,4 @@
 //! Measures of a fusion or a segmentation.
 
 pub mod fusion;
+pub mod segmentation;

@@ -1,3 +1,5 @@
 //! The neuron models.
 
 pub mod counts;
+pub mod pulses;
+pub mod waves;
