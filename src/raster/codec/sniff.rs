@@ -76,7 +76,7 @@ pub fn kind(blob: &Blob) -> Result<Kind> {
         _ if has_brand(&[b"avif", b"avis"]) => Kind::Heif(Codec::Avif),
         _ if has_brand(&[b"heic", b"heix", b"hevc", b"hevx", b"mif1"]) => Kind::Heif(Codec::Heic),
         // Old DICOM files have no preamble, and start with one of the first elements of group 8.
-        [8, 0, 0 | 5 | 8 | 0x12 | 0x16, 0, ..] => Kind::Dicom,
+        [8, 0, 0..=0x70, 0, ..] => Kind::Dicom,
         [] => return Err(Error::new(ErrorCode::NotAnImage, "The file is empty. Copy or export it again.")),
         _ => {
             let message =
