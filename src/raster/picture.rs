@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use super::Raster;
 use super::display::{Display, Region};
 use crate::Result;
-use crate::error::check_range;
 
 /// A raster with the way in which it is shown.
 pub struct Picture {
@@ -23,15 +22,6 @@ impl Picture {
     /// Draws a region as 8-bit sRGB with alpha.
     pub fn view(&self, region: &Region) -> Result<Raster> {
         self.display.get_or_init(|| Display::of(&self.raster)).draw(&self.raster, region)
-    }
-
-    /// One pixel's samples, in the raster's own units.
-    pub fn pixel(&self, x: usize, y: usize) -> Result<Vec<f32>> {
-        check_range("x", x, 0..=self.raster.width - 1)?;
-        check_range("y", y, 0..=self.raster.height - 1)?;
-        let mut samples = vec![0.0; self.raster.channels];
-        self.raster.read(x, y, &mut samples);
-        Ok(samples)
     }
 }
 

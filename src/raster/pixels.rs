@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Metadata, Plane, Sample, SampleType, Samples, with_samples};
+use crate::error::check_range;
 use crate::{Error, ErrorCode, Result};
 
 /// The most pixels that one image may have.
@@ -94,6 +95,15 @@ impl Raster {
     /// Fills `values` with a run of interleaved pixels that starts at (x, y).
     pub fn read(&self, x: usize, y: usize, values: &mut [f32]) {
         self.data.read((y * self.width + x) * self.channels, values);
+    }
+
+    /// One pixel's samples, in the raster's own units.
+    pub fn pixel(&self, x: usize, y: usize) -> Result<Vec<f32>> {
+        check_range("x", x, 0..=self.width - 1)?;
+        check_range("y", y, 0..=self.height - 1)?;
+        let mut samples = vec![0.0; self.channels];
+        self.read(x, y, &mut samples);
+        Ok(samples)
     }
 
     pub fn write(&mut self, x: usize, y: usize, values: &[f32]) {

@@ -98,5 +98,5 @@ pub async fn view_frame(sources: Vec<Ts<Source>>, frame: usize, region: String) 
 
 #[wasm_bindgen(js_name = framePixel)]
 pub async fn frame_pixel(sources: Vec<Ts<Source>>, frame: usize, x: usize, y: usize) -> Result<Vec<f32>> {
-    with_picture(sources, frame, |picture| picture.pixel(x, y)).await
+    with_picture(sources, frame, |picture| picture.raster.pixel(x, y)).await
 }
