@@ -186,7 +186,7 @@ pub struct RetouchStroke {
 
 impl FuseOptions {
     /// Checks all that does not depend on the images.
-    pub(super) fn validate(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         let refuse = |message: &str| Err(Error::new(ErrorCode::BadOption, message));
         if self.preset != FusePreset::Paper && (self.transform, self.rule) != Default::default() {
             return refuse("transform and rule vary the paper's method, so they need the preset \"paper\".");

@@ -47,15 +47,30 @@ pub enum FusionLayer {
     /// The sharpest frame at each pixel: black for the first, white for the last.
     Depth,
     /// A frame, aligned and cropped like the result.
-    Source { frame: usize },
+    Source {
+        frame: usize,
+    },
     /// The result's luma less a frame's. Mid-grey is no difference.
-    Difference { frame: usize },
+    Difference {
+        frame: usize,
+    },
     /// This and the next three are for the `paper` preset (Qu et al., Figs. 8 to 10).
-    Subband { subband: usize, frame: usize },
-    SpatialFrequency { subband: usize, frame: usize },
-    FiringCounts { subband: usize, frame: usize },
+    Subband {
+        subband: usize,
+        frame: usize,
+    },
+    SpatialFrequency {
+        subband: usize,
+        frame: usize,
+    },
+    FiringCounts {
+        subband: usize,
+        frame: usize,
+    },
     /// White where the first frame wins, black where the last does.
-    Decision { subband: usize },
+    Decision {
+        subband: usize,
+    },
 }
 
 /// What a set of images seems to be.

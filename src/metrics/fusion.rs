@@ -67,9 +67,10 @@ fn sobel(plane: &Plane<u8>, y: usize) -> Vec<[f32x4; 2]> {
     };
     let rows = [y.wrapping_sub(1), y, y + 1].map(padded);
     let responses = (0..plane.width).step_by(4).map(|x| {
-        let at =
-            |row: usize, column: usize| f32x4::new(*rows[row][x + column..].first_chunk().expect("padded"));
-        let inside = f32x4::new([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat((plane.width - x) as f32));
+        let at = |row: usize, column: usize| {
+            f32x4::from_array(*rows[row][x + column..].first_chunk().expect("padded"))
+        };
+        let inside = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(f32x4::splat((plane.width - x) as f32));
         let down = at(2, 0) - at(0, 0) + (at(2, 1) - at(0, 1)) * 2.0 + at(2, 2) - at(0, 2);
         let left = at(0, 0) - at(0, 2) + (at(1, 0) - at(1, 2)) * 2.0 + at(2, 0) - at(2, 2);
         [down & inside, left & inside]

@@ -105,7 +105,7 @@ impl Inputs {
             std::array::from_fn(|pulses| {
                 let fired = |bit: usize| (pulses >> bit & 1) as f32;
                 let input = |x: usize| beside * (fired(x) + fired(x + 2)) + straight * fired(x + 1);
-                f32x4::new(std::array::from_fn(|x| {
+                f32x4::from_array(std::array::from_fn(|x| {
                     constants.link_strength * constants.link_gain * input(x) + floor
                 }))
             })
@@ -144,7 +144,7 @@ impl Network {
             let last =
                 (!rest.is_empty()).then(|| std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0)));
             for (index, &four) in (first..).zip(fours.iter().chain(&last)) {
-                blocks[index].stimulus[y % 4] = f32x4::new(four);
+                blocks[index].stimulus[y % 4] = f32x4::from_array(four);
                 inside[index] = -1;
             }
         }
@@ -187,7 +187,7 @@ impl Network {
             table
         };
         fn fours(values: &[i32]) -> impl Iterator<Item = i32x4> {
-            values.as_chunks().0.iter().map(|&four| i32x4::new(four))
+            values.as_chunks().0.iter().map(|&four| i32x4::from_array(four))
         }
 
         let (stride, pulses) = (self.stride, &self.pulses);
@@ -205,12 +205,12 @@ impl Network {
         for ((((above, own), below), readiness), inside) in
             heard.zip(readiness).zip(fours(&self.inside[stride..]))
         {
-            let grown = f32x4::new(*readiness) * growth;
+            let grown = f32x4::from_array(*readiness) * growth;
             *readiness = grown.to_array();
             let reasons: i32x4 =
                 own | above >> 24 | below << 24 | cast::<_, i32x4>(grown.simd_gt(f32x4::ONE));
             let flags = (reasons & inside).simd_eq(i32x4::ZERO).to_bitmask() as usize ^ 15;
-            let indices: [u32; 4] = cast(first + i32x4::new(POSITIONS[flags & 15]));
+            let indices: [u32; 4] = cast(first + i32x4::from_array(POSITIONS[flags & 15]));
             self.awake[count..count + 4].copy_from_slice(&indices);
             count += flags.count_ones() as usize;
             first += i32x4::splat(4);

@@ -88,6 +88,16 @@ impl<T: Copy> Plane<T> {
     }
 }
 
+impl Plane<u8> {
+    /// One round of a running maximum: where `scores` beats `best`, it becomes the best, and this
+    /// plane of winners gets `label`.
+    pub fn challenge<T: Copy + PartialOrd>(&mut self, best: &mut Plane<T>, scores: &Plane<T>, label: u8) {
+        for ((winner, best), &score) in self.data.iter_mut().zip(&mut best.data).zip(&scores.data) {
+            (*winner, *best) = if score > *best { (label, score) } else { (*winner, *best) };
+        }
+    }
+}
+
 impl Plane {
     pub fn mean(&self) -> f32 {
         let sum: f64 = self.data.iter().map(|&value| f64::from(value)).sum();

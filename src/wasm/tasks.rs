@@ -6,7 +6,9 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::Result;
+use crate::fuse::{input, paper};
 use crate::host::Task;
+use crate::raster::Frame;
 
 #[wasm_bindgen(js_name = runTask)]
 pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
@@ -17,6 +19,6 @@ pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
             })*
         };
     }
-    dispatch![crate::raster::Frame,];
+    dispatch![Frame, input::Place, paper::Share,];
     unreachable!("{name} is not in the list of tasks")
 }

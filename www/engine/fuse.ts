@@ -14,7 +14,10 @@ import { call, type Controls } from "./pool.js";
 import { Session } from "./session.js";
 
 /** Fuses two or more images. A multi-page file counts as its pages. */
-export async function fuse(sources: Source[], options?: FuseOptions & Controls): Promise<FusionSummary & { image: Raster }> {
+export async function fuse(
+  sources: Source[],
+  options?: FuseOptions & Controls,
+): Promise<FusionSummary & { image: Raster }> {
   const [settings, controls] = split(options);
   const { summary, image } = await call("fuse", [shareAll(sources), settings], controls);
   return { ...summary, image };
@@ -25,8 +28,8 @@ export async function fusionMetrics(sources: Source[], fused: Source, controls?:
   return call("fusionMetrics", [shareAll(sources), share(fused, "The fused image")], controls);
 }
 
-/** Every option's default, and the two named sets of network constants. */
-export const fuseDefaults = (): Promise<FuseDefaults> => call("fuseDefaults", []);
+/** Checks the options and fills in their defaults. Also gives the two named sets of network constants. */
+export const fuseDefaults = (options?: FuseOptions): Promise<FuseDefaults> => call("fuseDefaults", [json(options)]);
 
 /** Tells from a few thumbnails what a set of images seems to be. */
 export async function suggest(sources: Source[], controls?: Controls): Promise<Suggestion> {
@@ -59,7 +62,8 @@ export function openFusion(sources: Source[]): FusionSession {
       const [settings, controls] = split(options);
       return {
         ...(await session.call("runFusion", [handles, settings], controls)),
-        view: (layer, region, controls) => session.call("viewFusion", [handles, settings, json(layer), json(region)], controls),
+        view: (layer, region, controls) =>
+          session.call("viewFusion", [handles, settings, json(layer), json(region)], controls),
         pixel: (layer, x, y) => session.call("fusionPixel", [handles, settings, json(layer), x, y]),
         export(layer, options) {
           const [format, controls] = split(options);

@@ -1,0 +1,161 @@
+//! Maps between images. Coordinates are continuous: pixel (0, 0) spans 0 to 1 on both axes.
+
+use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
+
+pub type Point = (f64, f64);
+pub type Size = (usize, usize);
+
+/// A homography, row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Map(pub [f64; 9]);
+
+impl From<Matrix3<f64>> for Map {
+    fn from(matrix: Matrix3<f64>) -> Self {
+        Self(std::array::from_fn(|index| matrix[(index / 3, index % 3)] / matrix[(2, 2)]))
+    }
+}
+
+impl Map {
+    pub const IDENTITY: Self = Self::scaling(1.0, 1.0);
+
+    pub const fn scaling(x: f64, y: f64) -> Self {
+        Self([x, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, 1.0])
+    }
+
+    pub const fn shift(x: f64, y: f64) -> Self {
+        Self([1.0, 0.0, x, 0.0, 1.0, y, 0.0, 0.0, 1.0])
+    }
+
+    /// Takes an image of one size onto the whole of another.
+    pub fn stretching(from: Size, to: Size) -> Self {
+        Self::scaling(to.0 as f64 / from.0 as f64, to.1 as f64 / from.1 as f64)
+    }
+
+    fn matrix(&self) -> Matrix3<f64> {
+        Matrix3::from_row_slice(&self.0)
+    }
+
+    /// This map, and then the next.
+    pub fn then(&self, next: &Self) -> Self {
+        (next.matrix() * self.matrix()).into()
+    }
+
+    pub fn inverse(&self) -> Option<Self> {
+        let inverse = Self::from(self.matrix().try_inverse()?);
+        inverse.0.iter().all(|entry| entry.is_finite()).then_some(inverse)
+    }
+
+    /// The same motion, between copies of both images that are reduced by the factor.
+    pub fn reduced(&self, factor: f64) -> Self {
+        Self::scaling(factor, factor).then(self).then(&Self::scaling(1.0 / factor, 1.0 / factor))
+    }
+
+    #[inline]
+    pub fn apply(&self, (x, y): Point) -> Point {
+        let m = &self.0;
+        let w = m[6] * x + m[7] * y + m[8];
+        ((m[0] * x + m[1] * y + m[2]) / w, (m[3] * x + m[4] * y + m[5]) / w)
+    }
+
+    /// How much it enlarges lengths near the origin.
+    pub fn magnification(&self) -> f64 {
+        (self.0[0] * self.0[4] - self.0[1] * self.0[3]).abs().sqrt()
+    }
+
+    /// The shift, if that is all it does and it is by whole pixels.
+    pub fn whole_shift(&self) -> Option<(isize, isize)> {
+        let (x, y) = (self.0[2].round(), self.0[5].round());
+        (*self == Self::shift(x, y)).then_some((x as isize, y as isize))
+    }
+
+    /// The furthest that it and another map put a corner of an image from each other.
+    pub fn distance(&self, other: &Self, size: Size) -> f64 {
+        let apart = |corner| {
+            let (a, b) = (self.apply(corner), other.apply(corner));
+            (a.0 - b.0).hypot(a.1 - b.1)
+        };
+        corners(size).into_iter().map(apart).fold(0.0, f64::max)
+    }
+
+    /// The least-squares map that takes each `[x, y, _, _]` to its `[_, _, x, y]`: a shift for one
+    /// match, a similarity for two, an affine map for more. `None` if they do not determine it.
+    pub fn through(matches: &[[f64; 4]]) -> Option<Self> {
+        match *matches {
+            [] => None,
+            [[x, y, u, v]] => Some(Self::shift(u - x, v - y)),
+            // A third match, a quarter turn from the second, leaves only scale and rotation free.
+            [a, b] => {
+                let turned = [a[0] + a[1] - b[1], a[1] + b[0] - a[0], a[2] + a[3] - b[3], a[3] + b[2] - a[2]];
+                Self::through(&[a, b, turned])
+            }
+            _ => {
+                let (mut normal, mut cross) = (Matrix3::zeros(), Matrix3::zeros());
+                for &[x, y, u, v] in matches {
+                    let from = Vector3::new(x, y, 1.0);
+                    normal += from * from.transpose();
+                    cross += Vector3::new(u, v, 1.0) * from.transpose();
+                }
+                let in_line = normal.determinant() <= 1e-12 * normal.diagonal().product();
+                let mut map = Self::from(cross * normal.try_inverse().filter(|_| !in_line)?);
+                map.0[6..8].fill(0.0);
+                Some(map)
+            }
+        }
+    }
+}
+
+/// Clockwise from the top left.
+pub fn corners((width, height): Size) -> [Point; 4] {
+    let (width, height) = (width as f64, height as f64);
+    [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
+}
+
+/// A rectangle of whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rectangle {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rectangle {
+    pub fn whole((width, height): Size) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    pub fn size(&self) -> Size {
+        (self.width, self.height)
+    }
+
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        self.x..self.x + self.width
+    }
+
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        self.y..self.y + self.height
+    }
+
+    /// With a margin on each side, as far as an image of the size reaches.
+    pub fn grown(&self, margin: usize, (width, height): Size) -> Self {
+        let (x, y) = (self.x.saturating_sub(margin), self.y.saturating_sub(margin));
+        let (right, bottom) = (self.columns().end + margin, self.rows().end + margin);
+        Self { x, y, width: right.min(width) - x, height: bottom.min(height) - y }
+    }
+
+    /// Where this lies within a rectangle that holds it.
+    pub fn within(&self, outer: &Self) -> Self {
+        Self { x: self.x - outer.x, y: self.y - outer.y, ..*self }
+    }
+
+    /// Covers it with tiles of at most the given size, row by row.
+    pub fn tiles(self, (width, height): Size) -> impl Iterator<Item = Self> {
+        let (right, bottom) = (self.columns().end, self.rows().end);
+        self.rows().step_by(height).flat_map(move |y| {
+            let tile =
+                move |x: usize| Self { x, y, width: width.min(right - x), height: height.min(bottom - y) };
+            self.columns().step_by(width).map(tile)
+        })
+    }
+}

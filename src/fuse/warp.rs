@@ -1,0 +1,121 @@
+//! Resampling through a map.
+
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+use super::geometry::{Map, Rectangle, Size, corners};
+use super::patch::{self, Patch, Pixel, opacity, with_opacity};
+use crate::raster::{Plane, Raster, SampleType};
+
+/// Lanczos-3 weights, for positions from one pixel centre to the next.
+const PHASES: usize = 128;
+static LANCZOS: LazyLock<[[f32; 6]; PHASES]> = LazyLock::new(|| {
+    let sinc = |x: f32| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
+    std::array::from_fn(|phase| {
+        let distance = |tap: usize| tap as f32 - 2.0 - phase as f32 / PHASES as f32;
+        let weights: [f32; 6] = std::array::from_fn(|tap| sinc(distance(tap)) * sinc(distance(tap) / 3.0));
+        weights.map(|weight| weight / weights.iter().sum::<f32>())
+    })
+});
+
+/// The area of an image whose points `to_raster` takes into the raster. Beyond the raster it is transparent.
+pub fn sample(raster: &Raster, to_raster: &Map, area: Rectangle) -> Patch {
+    let size = (raster.width, raster.height);
+    if let Some((right, down)) = to_raster.whole_shift()
+        && let (Some(x), Some(y)) = (area.x.checked_add_signed(right), area.y.checked_add_signed(down))
+        && x + area.width <= size.0
+        && y + area.height <= size.1
+    {
+        return patch::load(raster, Rectangle { x, y, ..area });
+    }
+    let to_raster = Map::shift(area.x as f64, area.y as f64).then(to_raster);
+    let Some(read) = footprint(&to_raster, area.size(), size) else {
+        return Plane::filled(area.width, area.height, Pixel::ZERO);
+    };
+    let mut source = patch::load(raster, read);
+    let may_have_holes = raster.layout().has_alpha() || raster.data.sample_type() == SampleType::F32;
+    let has_holes = may_have_holes && source.data.iter().any(|&pixel| opacity(pixel) != 1.0);
+    if has_holes {
+        source.update(|pixel| with_opacity(pixel * opacity(pixel), opacity(pixel)));
+    }
+    let to_source = to_raster.then(&Map::shift(-(read.x as f64), -(read.y as f64)));
+    let mut output = Plane::filled(area.width, area.height, Pixel::ZERO);
+    for (y, row) in output.rows_mut().enumerate() {
+        sample_row(&source, &to_source, y, row);
+    }
+    output.update(|pixel| match opacity(pixel) {
+        // The filter's side lobes leave a faint fringe round a hole.
+        ..0.05 => Pixel::ZERO,
+        opacity if has_holes => with_opacity(pixel / opacity, opacity.min(1.0)),
+        _ => with_opacity(pixel, 1.0),
+    });
+    output
+}
+
+/// The pixels of an image of size `within` that sampling an area reads, if any.
+fn footprint(map: &Map, area: Size, within: Size) -> Option<Rectangle> {
+    let corners = corners(area).map(|corner| map.apply(corner));
+    let span = |positions: [f64; 4], length: usize| {
+        let least = positions.into_iter().fold(f64::INFINITY, f64::min) - 4.0;
+        let most = positions.into_iter().fold(f64::NEG_INFINITY, f64::max) + 5.0;
+        Some(least as usize..(most as usize).min(length)).filter(|span| !span.is_empty())
+    };
+    let (columns, rows) = (span(corners.map(|c| c.0), within.0)?, span(corners.map(|c| c.1), within.1)?);
+    Some(Rectangle { x: columns.start, y: rows.start, width: columns.len(), height: rows.len() })
+}
+
+#[inline(never)]
+fn sample_row(source: &Patch, map: &Map, y: usize, row: &mut [Pixel]) {
+    let (table, (width, height)) = (&*LANCZOS, source.size());
+    for (x, output) in row.iter_mut().enumerate() {
+        let (u, v) = map.apply((x as f64 + 0.5, y as f64 + 0.5));
+        if !(u >= 0.0 && v >= 0.0 && u <= width as f64 && v <= height as f64) {
+            continue;
+        }
+        // The first tap and the phase. Three pixels are added so that truncation rounds down.
+        let locate = |position: f64| {
+            let phases = ((position + 2.5) * PHASES as f64 + 0.5) as u64;
+            ((phases / PHASES as u64) as isize - 5, &table[phases as usize % PHASES])
+        };
+        let ((left, across), (top, down)) = (locate(u), locate(v));
+        let across = across.map(Pixel::splat);
+        let weigh = |taps: &[Pixel; 6]| (1..6).fold(taps[0] * across[0], |sum, k| sum + taps[k] * across[k]);
+        let mut sum = Pixel::ZERO;
+        if left >= 0 && top >= 0 && left as usize + 6 <= width && top as usize + 6 <= height {
+            let window = &source.data[top as usize * width + left as usize..][..5 * width + 6];
+            for (k, &weight) in down.iter().enumerate() {
+                sum += weigh(window[k * width..].first_chunk().expect("inside the window")) * weight;
+            }
+        } else {
+            let clamp = |index: isize, length: usize| index.clamp(0, length as isize - 1) as usize;
+            for (y, &weight) in (top..).zip(down) {
+                let row = source.row(clamp(y, height));
+                sum += weigh(&std::array::from_fn(|k| row[clamp(left + k as isize, width)])) * weight;
+            }
+        }
+        *output = sum;
+    }
+}
+
+/// A plane's bilinear value at a point. Beyond the plane, its edge continues.
+#[inline]
+pub fn bilinear(plane: &Plane, (x, y): (f64, f64)) -> f32 {
+    let between = |position: f64, length: usize| {
+        let position =
+            crate::raster::smaller(crate::raster::larger(0.0, position as f32 - 0.5), (length - 1) as f32);
+        let before = position as usize;
+        (before, (before + 1).min(length - 1), position - before as f32)
+    };
+    let ((left, right, s), (top, bottom, t)) = (between(x, plane.width), between(y, plane.height));
+    let across = |y: usize| plane[(left, y)] + s * (plane[(right, y)] - plane[(left, y)]);
+    let above = across(top);
+    above + t * (across(bottom) - above)
+}
+
+/// The plane of the given size whose points `to_plane` takes into this one.
+pub fn warp_plane(plane: &Plane, to_plane: &Map, (width, height): Size) -> Plane {
+    if *to_plane == Map::IDENTITY && plane.size() == (width, height) {
+        return plane.clone();
+    }
+    Plane::from_fn(width, height, |x, y| bilinear(plane, to_plane.apply((x as f64 + 0.5, y as f64 + 0.5))))
+}
