@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+import { description } from "./package.json" with { type: "json" };
+
+/** No other origin, for the page and for its workers, which inherit it because they start from `blob:` URLs. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  "connect-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "manifest-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+/** Added at build time, since the development server needs inline styles and a socket. */
+const contentSecurityPolicy: Plugin = {
+  name: "content-security-policy",
+  apply: "build",
+  transformIndexHtml: () => [
+    { tag: "meta", attrs: { "http-equiv": "Content-Security-Policy", content: POLICY }, injectTo: "head-prepend" },
+  ],
+};
+
+/** The licences of what the package bundles. Vite itself lists those of the page's libraries. */
+const packageNotices: Plugin = {
+  name: "package-notices",
+  generateBundle() {
+    for (const fileName of readdirSync("pkg").filter((name) => /\.(txt|md)$/.test(name))) {
+      this.emitFile({ type: "asset", fileName, source: readFileSync(`pkg/${fileName}`) });
+    }
+  },
+};
+
+export default defineConfig({
+  root: "www",
+  base: "./",
+  build: {
+    outDir: "../dist",
+    emptyOutDir: true,
+    // Old enough that a browser without SIMD still runs the code that says so.
+    target: "es2020",
+    // The policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    license: { fileName: "page-notices.txt" },
+  },
+  plugins: [
+    contentSecurityPolicy,
+    packageNotices,
+    VitePWA({
+      injectRegister: false,
+      manifest: {
+        name: "pulselab",
+        short_name: "pulselab",
+        description,
+        theme_color: "#0b6b73",
+        background_color: "#f6f7f8",
+        icons: [192, 512].map((side) => ({
+          src: `icon-${side}.png`,
+          sizes: `${side}x${side}`,
+          type: "image/png",
+          purpose: "any maskable",
+        })),
+      },
+      // A new deploy's worker waits until every tab of the old one has closed, so their files never mix.
+      workbox: {
+        clientsClaim: true,
+        maximumFileSizeToCacheInBytes: 8e6,
+        inlineWorkboxRuntime: true,
+        globPatterns: ["index.html", "icon.svg", "assets/*.{js,css,wasm,webp}"],
+        globIgnores: ["**/*{heif,dicom}*"],
+        navigateFallback: null,
+        runtimeCaching: [
+          {
+            // The samples and the rarer decoders: see www/app/offline.ts. Their names hold their hashes.
+            urlPattern: /\/assets\//,
+            handler: "CacheFirst",
+            options: { cacheName: "pulselab-extras", expiration: { maxEntries: 40 } },
+          },
+        ],
+      },
+    }),
+  ],
+});

@@ -1,0 +1,60 @@
+import { computed, signal } from "@preact/signals";
+import { type FrameInfo, type FuseOptions, type Fusion, type FusionLayer, openFusion } from "pulselab";
+import { type Edits, editsOf } from "../state/edits.js";
+import { Job } from "../state/job.js";
+import { filesOf, framesIn, fuseSources, type Item, view } from "../state/library.js";
+import { modelOf } from "../state/model.js";
+import { merged, settings } from "../state/settings.js";
+
+/** The options for a set of files: the settings, and what the user has marked on them. */
+export const fuseOptionsFor = ([first]: Item[]): FuseOptions =>
+  merged(settings.value.fuse, editsOf("fuse", first.path).current.value);
+
+export type Show = "split" | FusionLayer["kind"];
+
+/** A stack or a pair, its fusion, and how the user is looking at it. */
+export class Fuser {
+  readonly path: string;
+  readonly files: File[];
+  readonly frames: FrameInfo[];
+  readonly edits: Edits<FuseOptions>;
+  readonly job = new Job<Fusion>();
+  readonly show = signal<Show>("split");
+  readonly subband = signal(1);
+  readonly tool = signal<"move" | "retouch">("move");
+  readonly brush = signal(24);
+  readonly placing = signal(false);
+  readonly picked = signal<number>();
+  readonly close: () => void;
+
+  /** The frames that go into the fusion, in order. */
+  readonly used = computed(() => this.edits.current.value.frames ?? this.frames.map((_, frame) => frame));
+
+  /** The frame that the result is compared with, and that the brush paints from. */
+  readonly frame = computed(() => {
+    const result = this.job.result.value;
+    const fused = result?.frames.filter(({ leftOut }) => !leftOut).map(({ frame }) => frame) ?? this.used.value;
+    return fused.find((frame) => frame === this.picked.value) ?? result?.reference ?? fused[0];
+  });
+
+  constructor(sources: Item[]) {
+    this.path = sources[0].path;
+    this.files = filesOf(sources);
+    this.frames = framesIn(sources);
+    this.edits = editsOf("fuse", this.path);
+    const session = openFusion(this.files);
+    const stop = this.job.follow(() => (view.value === "fuse" ? fuseOptionsFor(sources) : undefined), session.run);
+    this.close = () => {
+      stop();
+      session.close();
+    };
+  }
+
+  /** Changes which frames are fused. Retouching from a frame that is left out goes with it, and undo brings both back. */
+  use(frames: number[]): void {
+    const retouch = this.edits.current.value.retouch?.filter(({ frame }) => frames.includes(frame));
+    this.edits.apply({ frames, retouch: retouch?.length ? retouch : undefined });
+  }
+}
+
+export const fuser = modelOf(fuseSources, (sources) => new Fuser(sources));

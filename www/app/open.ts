@@ -1,0 +1,139 @@
+// What happens to the files that the user gives the page.
+import { batch, signal } from "@preact/signals";
+import { suggest } from "pulselab";
+import { batchJob, matching } from "./batch/plan.js";
+import type { Incoming } from "./files/intake.js";
+import { findMatching, type Matching } from "./files/match.js";
+import { folderOf } from "./files/names.js";
+import { forgetEdits, hasUnsavedEdits } from "./state/edits.js";
+import {
+  examine,
+  filesOf,
+  framesIn,
+  isStray,
+  type Item,
+  items,
+  library,
+  type Refused,
+  type View,
+  view,
+} from "./state/library.js";
+import { closeModels } from "./state/model.js";
+import { attempt, notices, notify } from "./state/notices.js";
+import { change, chosen, loadDefaults } from "./state/settings.js";
+import { isSettingsFile, loadSettings } from "./state/settings-file.js";
+import { counted } from "./ui/format.js";
+
+interface Route {
+  view: View;
+  series?: boolean;
+  /** How a batch's files make groups to fuse. */
+  matching?: Matching;
+}
+
+/** Set while a drop's files are being read, before any view has them. */
+export const opening = signal<AbortController>();
+
+/** The view that suits the images. */
+async function routeOf(found: Item[], signal: AbortSignal): Promise<Route> {
+  if (framesIn(found).length === 1) return { view: "segment" };
+  const series = new Set(framesIn(found).map((frame) => frame.series));
+  if (series.size === 1 && !series.has(undefined)) return { view: "segment", series: true };
+  const matching = found.length > 1 ? await findMatching(found, signal) : undefined;
+  const inFolders = new Set(found.map(({ path }) => folderOf(path))).size > 1 && found.length > 2;
+  if (matching && inFolders) return { view: "batch", matching };
+  const kind = await suggest(filesOf(found), { signal }).catch(() => "unrelated");
+  if (matching && kind !== "stack") return { view: "batch", matching };
+  if (kind === "stack" || kind === "sensor-pair") return { view: "fuse" };
+  return { view: found.length > 1 ? "batch" : "segment" };
+}
+
+/** Whether the user has already said which view they want, by going to it first. */
+function staysIn(current: View, found: Item[]): boolean {
+  const several = framesIn(found).length > 1;
+  if (current === "compare-fuse") return several;
+  if (current === "compare-segment") return !several;
+  return current !== "home" && current !== "optimiser" && !items.value.length;
+}
+
+function tellOf(refused: Refused[], anyImage: boolean): void {
+  const strays = anyImage ? refused.filter(isStray) : [];
+  const bad = refused.filter((one) => !strays.includes(one));
+  if (strays.length) {
+    notify({
+      tone: "info",
+      text: `Skipped ${counted(strays.length, "file")} with no image:`,
+      details: strays.map(({ path }) => path),
+    });
+  }
+  if (bad.length) {
+    notify({
+      tone: "error",
+      text: `${counted(bad.length, "file")} could not be opened:`,
+      details: bad.map(({ error }) => error.message),
+    });
+  }
+}
+
+interface Wish {
+  view?: View;
+  /** Adds to the open images. */
+  add?: boolean;
+  /** Goes back to the default settings. */
+  afresh?: boolean;
+}
+
+/** Settings outlast a drop, apart from those that would silently be wrong for the new images. */
+function forgetLastImage(next: Item[], { afresh }: Wish): void {
+  if (afresh) chosen.value = {};
+  change({ segment: { level: undefined } });
+  if (framesIn(next).some(({ pixelSize }) => pixelSize)) change({ segment: { pixelSize: undefined } });
+}
+
+async function take(incoming: Incoming[], wish: Wish, signal: AbortSignal): Promise<void> {
+  await loadDefaults();
+  const settingsFiles = incoming.filter(isSettingsFile);
+  const found = await examine(
+    incoming.filter((one) => !settingsFiles.includes(one)),
+    signal,
+  );
+  notices.value = [];
+  if (!incoming.length)
+    notify({ tone: "error", text: "There were no files in that. Drop image files, or a folder of them." });
+  tellOf(found.refused, found.items.length > 0);
+  if (found.items.length) await show(found.items, found.refused, wish, signal);
+  for (const { file } of settingsFiles) await loadSettings(file);
+}
+
+async function show(found: Item[], refused: Refused[], wish: Wish, signal: AbortSignal): Promise<void> {
+  const add =
+    wish.add ?? (view.value.endsWith("fuse") && framesIn(items.value).length === 1 && framesIn(found).length === 1);
+  // New files go last, so that edits which count frames still mean the same ones.
+  const all = add ? [...items.value, ...found] : found;
+  const wanted = wish.view ?? (add || staysIn(view.value, all) ? view.value : undefined);
+  if (!add && hasUnsavedEdits() && !confirm("Open these images, and lose the strokes that you have not saved?")) return;
+  const route = wish.view ? { view: wish.view } : await routeOf(all, signal);
+  signal.throwIfAborted();
+  batch(() => {
+    closeModels();
+    if (!add) forgetEdits(items.value.map(({ path }) => path));
+    if (items.value.length) forgetLastImage(all, wish);
+    library.value = { items: all.map((item) => ({ ...item })), refused, series: route.series ?? false };
+    matching.value = route.matching ?? "ending";
+    batchJob.value = route.matching ? "fuse" : "segment";
+    view.value = wanted ?? route.view;
+  });
+}
+
+/** Opens files. A later call replaces one that is still reading. */
+export function open(incoming: Incoming[] | Promise<Incoming[]>, wish: Wish = {}): Promise<unknown> {
+  opening.value?.abort();
+  const control = (opening.value = new AbortController());
+  return attempt(async () => {
+    try {
+      await take(await incoming, wish, control.signal);
+    } finally {
+      if (opening.value === control) opening.value = undefined;
+    }
+  });
+}

@@ -1,0 +1,20 @@
+import type { SegmentPreset } from "pulselab";
+
+export const METHODS: Record<SegmentPreset, string> = {
+  auto: "All objects",
+  object: "One marked object",
+  paper: "Paper’s method",
+  otsu: "Otsu",
+  "max-entropy": "Maximum entropy",
+  "cross-entropy": "Cross entropy",
+  watershed: "Watershed",
+  "region-consistency": "Region consistency",
+  sauvola: "Sauvola",
+  pcnn: "Hand-set PCNN",
+  "pso-pcnn": "PSO-PCNN",
+};
+
+/** Whether a search tunes the paper's network for entropy. */
+export const isTunedForEntropy = (preset: SegmentPreset): boolean => preset === "paper" || preset === "pso-pcnn";
+
+export const usesPaperNetwork = (preset: SegmentPreset): boolean => isTunedForEntropy(preset) || preset === "pcnn";

@@ -1,0 +1,93 @@
+// The frame that Segment and Fuse share: the image, with a toolbar over it and a panel beside it.
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Edits } from "../state/edits.js";
+import { IconButton } from "./buttons.js";
+import { Slider } from "./fields.js";
+import { Icon, type IconName } from "./icons.js";
+
+interface Parts {
+  title: string;
+  toolbar: ComponentChildren;
+  /** The viewers, and what floats over them. */
+  children: ComponentChildren;
+  drawer?: ComponentChildren;
+  panel: ComponentChildren;
+  footer: ComponentChildren;
+}
+
+export function Workspace({ title, toolbar, children, drawer, panel, footer }: Parts): JSX.Element {
+  return (
+    <div class="workspace">
+      <h1 class="unseen">{title}</h1>
+      <div class="stage">
+        <div class="toolbar">{toolbar}</div>
+        <div class="views">{children}</div>
+      </div>
+      {drawer}
+      <section class="panel" aria-label="Result and settings">
+        <div>{panel}</div>
+        <footer>{footer}</footer>
+      </section>
+    </div>
+  );
+}
+
+/** What the result is, in a few large words and a few small ones. */
+export function Headline({ text, children }: { text: string; children?: ComponentChildren }): JSX.Element {
+  return (
+    <div role="status">
+      <h2 class="headline">{text}</h2>
+      <p class="hint">{children}</p>
+    </div>
+  );
+}
+
+export interface ToolChoice<Name> {
+  name: Name;
+  icon: IconName;
+  label: string;
+}
+
+interface ToolsProps<Name> {
+  tools: ToolChoice<Name>[];
+  value: Name;
+  onChange: (name: Name) => void;
+  /** The brush's radius on screen, while a brush is in hand. */
+  brush?: { value: number };
+  edits: Pick<Edits<object>, "canUndo" | "undo">;
+}
+
+export function Tools<Name extends string>({ tools, value, onChange, brush, edits }: ToolsProps<Name>): JSX.Element {
+  useLayoutEffect(() => {
+    function undo(event: KeyboardEvent): void {
+      const isTyping = (event.target as Element).matches("[type=number], [type=text]");
+      if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || event.shiftKey || isTyping) return;
+      event.preventDefault();
+      edits.undo();
+    }
+    addEventListener("keydown", undo);
+    return () => removeEventListener("keydown", undo);
+  }, [edits]);
+  return (
+    <div class="row" role="group" aria-label="Tools">
+      {tools.map(({ name, icon, label }) => (
+        <button
+          key={name}
+          type="button"
+          class="quiet"
+          title={label}
+          aria-pressed={name === value}
+          onClick={() => onChange(name)}
+        >
+          <Icon name={icon} />
+          <span class="wide-only">{label}</span>
+        </button>
+      ))}
+      <IconButton icon="undo" label="Undo" disabled={!edits.canUndo.value} onClick={() => edits.undo()} />
+      {brush && (
+        <Slider label="Brush" min={1} max={80} value={brush.value} onChange={(radius) => (brush.value = radius)} />
+      )}
+    </div>
+  );
+}
