@@ -73,6 +73,7 @@ export default defineConfig({
         globPatterns: ["index.html", "icon.svg", "assets/*.{js,css,wasm,webp}"],
         globIgnores: ["**/*{heif,dicom}*"],
         navigateFallback: null,
+        ignoreURLParametersMatching: [/./],
         runtimeCaching: [
           {
             // The samples and the rarer decoders: see www/app/offline.ts. Their names hold their hashes.

@@ -1,3 +1,4 @@
+/* oxlint-disable unicorn/no-array-fill-with-reference-type -- `fill` is the canvas's here. */
 import {
   box,
   drawn,

@@ -8,7 +8,7 @@ import { Home } from "./home/home.js";
 import { openPicked } from "./home/pickers.js";
 import { opening } from "./open.js";
 import { SegmentView } from "./segment/view.js";
-import { framesIn, items, library, type View, view } from "./state/library.js";
+import { framesIn, items, library, segmentSources, type View, view } from "./state/library.js";
 import { dismiss, notices } from "./state/notices.js";
 import { defaults } from "./state/settings.js";
 import { FileButton, IconButton } from "./ui/buttons.js";
@@ -72,6 +72,7 @@ function Bar({ current }: { current: string }): JSX.Element {
         })}
       </nav>
       <div class="row" style={{ visibility: current ? "visible" : "hidden" }}>
+        {view.value === "segment" && <small class="ellipsis wide-only">{segmentSources.value[0]?.path}</small>}
         <FileButton pick="files" look="quiet" icon="image" onFiles={openPicked}>
           <span class="wide-only">Open images</span>
         </FileButton>

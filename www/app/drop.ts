@@ -4,6 +4,7 @@ import { setTruth, takesTruth } from "./compare/truth.js";
 import { transferred } from "./files/intake.js";
 import { open } from "./open.js";
 import { attempt } from "./state/notices.js";
+import { isSettingsFile } from "./state/settings-file.js";
 
 export const dragging = signal(false);
 let dragged = 0;
@@ -13,9 +14,13 @@ export const dropPrompt = (): string => (takesTruth(dragged) ? "Drop to use as t
 function receive(event: Event, transfer: DataTransfer | null): void {
   if (!transfer?.types.includes("Files")) return;
   event.preventDefault();
-  const [file] = transfer.files;
-  if (takesTruth(transfer.files.length)) void attempt(() => setTruth(file));
-  else void open(transferred(transfer));
+  const incoming = transferred(transfer);
+  if (!takesTruth(transfer.files.length)) return void open(incoming);
+  void attempt(async () => {
+    // The one thing that was dropped may be a folder, or settings.
+    const found = await incoming;
+    return found.length === 1 && !isSettingsFile(found[0]) ? setTruth(found[0].file) : open(found);
+  });
 }
 
 export function listenForFiles(): void {

@@ -5,16 +5,18 @@ import { batchJob, matching } from "./batch/plan.js";
 import type { Incoming } from "./files/intake.js";
 import { findMatching, type Matching } from "./files/match.js";
 import { folderOf } from "./files/names.js";
-import { forgetEdits, hasUnsavedEdits } from "./state/edits.js";
+import { editsOf, forgetEdits, hasUnsavedEdits } from "./state/edits.js";
 import {
   examine,
   filesOf,
   framesIn,
+  fuseSources,
   isStray,
   type Item,
   items,
   library,
   type Refused,
+  seriesIn,
   type View,
   view,
 } from "./state/library.js";
@@ -26,7 +28,8 @@ import { counted } from "./ui/format.js";
 
 interface Route {
   view: View;
-  series?: boolean;
+  /** A slice of the volume to segment. */
+  series?: Item;
   /** How a batch's files make groups to fuse. */
   matching?: Matching;
 }
@@ -37,8 +40,9 @@ export const opening = signal<AbortController>();
 /** The view that suits the images. */
 async function routeOf(found: Item[], signal: AbortSignal): Promise<Route> {
   if (framesIn(found).length === 1) return { view: "segment" };
-  const series = new Set(framesIn(found).map((frame) => frame.series));
-  if (series.size === 1 && !series.has(undefined)) return { view: "segment", series: true };
+  const [longest] = seriesIn(found).toSorted((a, b) => framesIn(b).length - framesIn(a).length);
+  if (framesIn(longest).length > 1 && longest[0].frames[0].series !== undefined)
+    return { view: "segment", series: longest[0] };
   const matching = found.length > 1 ? await findMatching(found, signal) : undefined;
   const inFolders = new Set(found.map(({ path }) => folderOf(path))).size > 1 && found.length > 2;
   if (matching && inFolders) return { view: "batch", matching };
@@ -70,7 +74,7 @@ function tellOf(refused: Refused[], anyImage: boolean): void {
     notify({
       tone: "error",
       text: `${counted(bad.length, "file")} could not be opened:`,
-      details: bad.map(({ error }) => error.message),
+      details: bad.map(({ error }) => `${error.message} (${error.code})`),
     });
   }
 }
@@ -88,6 +92,14 @@ function forgetLastImage(next: Item[], { afresh }: Wish): void {
   if (afresh) chosen.value = {};
   change({ segment: { level: undefined } });
   if (framesIn(next).some(({ pixelSize }) => pixelSize)) change({ segment: { pixelSize: undefined } });
+}
+
+/** Where the user has chosen among the frames, those that they add are chosen too. */
+function includeAdded(added: Item[]): void {
+  const edits = editsOf("fuse", fuseSources.value[0].path);
+  const { frames } = edits.current.value;
+  const first = framesIn(fuseSources.value).length;
+  if (frames) edits.apply({ frames: [...frames, ...framesIn(added).map((_, index) => first + index)] });
 }
 
 async function take(incoming: Incoming[], wish: Wish, signal: AbortSignal): Promise<void> {
@@ -109,16 +121,18 @@ async function show(found: Item[], refused: Refused[], wish: Wish, signal: Abort
   const add =
     wish.add ?? (view.value.endsWith("fuse") && framesIn(items.value).length === 1 && framesIn(found).length === 1);
   // New files go last, so that edits which count frames still mean the same ones.
-  const all = add ? [...items.value, ...found] : found;
+  // They are copies, so that no model takes them for the images that it had.
+  const all = (add ? [...fuseSources.value, ...found] : found).map((item) => ({ ...item }));
   const wanted = wish.view ?? (add || staysIn(view.value, all) ? view.value : undefined);
   if (!add && hasUnsavedEdits() && !confirm("Open these images, and lose the strokes that you have not saved?")) return;
-  const route = wish.view ? { view: wish.view } : await routeOf(all, signal);
+  const route: Route = wish.view ? { view: wish.view } : await routeOf(all, signal);
   signal.throwIfAborted();
   batch(() => {
     closeModels();
-    if (!add) forgetEdits(items.value.map(({ path }) => path));
+    if (add) includeAdded(found);
+    else forgetEdits(items.value.map(({ path }) => path));
     if (items.value.length) forgetLastImage(all, wish);
-    library.value = { items: all.map((item) => ({ ...item })), refused, series: route.series ?? false };
+    library.value = { items: all, refused, series: Boolean(route.series), image: route.series };
     matching.value = route.matching ?? "ending";
     batchJob.value = route.matching ? "fuse" : "segment";
     view.value = wanted ?? route.view;

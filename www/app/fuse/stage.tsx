@@ -3,6 +3,7 @@ import { useCallback, useMemo } from "preact/hooks";
 import type { Fusion, FusionLayer } from "pulselab";
 import { Select } from "../ui/fields.js";
 import { samples } from "../ui/format.js";
+import { Coach } from "../ui/workspace.js";
 import type { Tool } from "../viewer/gestures.js";
 import type { Layer } from "../viewer/scene.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -19,6 +20,11 @@ const SHOWS: Record<Show, string> = {
   spatialFrequency: "Spatial frequency",
   firingCounts: "Firing counts",
   decision: "Decision map",
+};
+const KEYS: Partial<Record<Show, string>> = {
+  origin: "Each frame has its colour in the list.",
+  depth: "Black is the first frame, white the last.",
+  decision: "White is the first frame, black the last.",
 };
 const INSIDE: Show[] = ["subband", "spatialFrequency", "firingCounts", "decision"];
 
@@ -104,6 +110,7 @@ export function Stage({ model, result }: { model: Fuser; result: Fusion }): JSX.
   };
   const isPainting = model.tool.value === "retouch";
   const { name } = model.frames[frame];
+  const caption = "frame" in layer ? name : KEYS[shown];
   return (
     <>
       <Viewer
@@ -115,10 +122,7 @@ export function Stage({ model, result }: { model: Fuser; result: Fusion }): JSX.
         tool={isPainting ? brush : undefined}
         probe={model.job.running.value ? undefined : probe}
       />
-      {isPainting && <p class="coach floating">Paint in {name}. Pick another frame in the list.</p>}
-      {!isPainting && "frame" in layer && <p class="coach floating">{name}</p>}
-      {!isPainting && shown === "depth" && <p class="coach floating">Black is the first frame, white the last.</p>}
-      {!isPainting && shown === "decision" && <p class="coach floating">White is the first frame, black the last.</p>}
+      {isPainting ? <Coach brush={model.brush}>Painting in {name}</Coach> : caption && <Coach>{caption}</Coach>}
     </>
   );
 }

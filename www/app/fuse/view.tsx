@@ -65,7 +65,7 @@ function Fusing({ model }: { model: Fuser }): JSX.Element {
             tools={TOOLS}
             value={tool.value}
             onChange={(name) => (tool.value = name)}
-            brush={tool.value === "retouch" ? model.brush : undefined}
+
             edits={edits}
           />
           <ShowPicker model={model} />

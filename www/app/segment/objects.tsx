@@ -3,10 +3,11 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { MeasuredObject, ObjectColumn, Segmentation } from "pulselab";
 import { useAnswer } from "../state/ask.js";
+import { IconButton } from "../ui/buttons.js";
 import { Histogram } from "../ui/chart.js";
 import { figure } from "../ui/format.js";
 import { Icon } from "../ui/icons.js";
-import type { Segmenter } from "./model.js";
+import { look, type Segmenter } from "./model.js";
 
 /** As data.css sets it. */
 const ROW_HEIGHT = 32;
@@ -74,59 +75,64 @@ export function Objects({ model, result }: { model: Segmenter; result: Segmentat
   );
   return (
     <section class="drawer" aria-label="Measurements">
-      <div
-        class="scroller"
-        ref={scroller}
-        onScroll={(event) => (page.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / PAGE))}
-      >
-        <table class="objects" aria-label="Objects" aria-rowcount={result.count + 1}>
-          <thead>
-            <tr aria-rowindex={1}>
-              {columns.map(([column, title, unit]) => (
-                <th
-                  key={column}
-                  scope="col"
-                  aria-sort={column === query.sortBy ? (query.descending ? "descending" : "ascending") : undefined}
-                >
-                  <button type="button" class="quiet" onClick={() => sort(column)}>
-                    <span>
-                      {title} <small>{unit}</small>
-                    </span>
-                    {column === query.sortBy && <Icon name={query.descending ? "down" : "up"} />}
-                  </button>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {spacer(first)}
-            {rows.map((object, index) => (
-              <tr
-                key={object.id}
-                aria-rowindex={first + index + 2}
-                class={object.id === selected?.id ? "chosen" : undefined}
-                onClick={() => fetched?.of === result && model.select(object)}
-              >
-                <th scope="row">
-                  <button
-                    type="button"
-                    class="quiet"
-                    aria-label={`Object ${object.id}`}
-                    aria-pressed={object.id === selected?.id}
+      <div class="measurements">
+        <div
+          class="scroller"
+          ref={scroller}
+          onScroll={(event) => (page.value = Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT / PAGE))}
+        >
+          <table class="objects" aria-label="Objects" aria-rowcount={result.count + 1}>
+            <thead>
+              <tr aria-rowindex={1}>
+                {columns.map(([column, title, unit]) => (
+                  <th
+                    key={column}
+                    scope="col"
+                    aria-sort={column === query.sortBy ? (query.descending ? "descending" : "ascending") : undefined}
                   >
-                    {object.id}
-                  </button>
-                </th>
-                {columns.slice(1).map(([column]) => (
-                  <td key={column}>{cellOf(object, column)}</td>
+                    <button type="button" class="quiet" onClick={() => sort(column)}>
+                      <span>
+                        {title} <small>{unit}</small>
+                      </span>
+                      {column === query.sortBy && <Icon name={query.descending ? "down" : "up"} />}
+                    </button>
+                  </th>
                 ))}
               </tr>
-            ))}
-            {spacer(result.count - first - rows.length)}
-          </tbody>
-        </table>
+            </thead>
+            <tbody>
+              {spacer(first)}
+              {rows.map((object, index) => (
+                <tr
+                  key={object.id}
+                  aria-rowindex={first + index + 2}
+                  class={object.id === selected?.id ? "chosen" : undefined}
+                  onClick={() => fetched?.of === result && model.select(object)}
+                >
+                  <th scope="row">
+                    <button
+                      type="button"
+                      class="quiet"
+                      aria-label={`Object ${object.id}`}
+                      aria-pressed={object.id === selected?.id}
+                    >
+                      {object.id}
+                    </button>
+                  </th>
+                  {columns.slice(1).map(([column]) => (
+                    <td key={column}>{cellOf(object, column)}</td>
+                  ))}
+                </tr>
+              ))}
+              {spacer(result.count - first - rows.length)}
+            </tbody>
+          </table>
+        </div>
+        {sizes?.counts.length ? (
+          <Histogram title="Objects by size" across={`area, ${result.unit}²`} {...sizes} />
+        ) : null}
       </div>
-      {sizes?.counts.length ? <Histogram title="Objects by size" across={`area, ${result.unit}²`} {...sizes} /> : null}
+      <IconButton icon="close" label="Close the measurements" onClick={() => (look.table.value = false)} />
     </section>
   );
 }

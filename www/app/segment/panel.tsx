@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Segmentation, SegmentPreset } from "pulselab";
 import { useAnswer } from "../state/ask.js";
-import { items, library, pickOut, segmentSources } from "../state/library.js";
+import { framesIn, items, library, pickOut, segmentSources, seriesIn } from "../state/library.js";
 import { change, settings } from "../state/settings.js";
 import { Button, IconButton } from "../ui/buttons.js";
 import { Curves } from "../ui/chart.js";
@@ -87,7 +87,6 @@ export function Panel({ model }: { model: Segmenter }): JSX.Element {
           Measurements
         </button>
         <Reset tool="segment" />
-        {(isStack || frames[0].series !== undefined) && <p class="hint">pulselab is not a medical device.</p>}
       </div>
       <CleanupSection />
       <ScaleSection fromFile={frames[0].pixelSize} isStack={isStack} />
@@ -111,14 +110,16 @@ export function Panel({ model }: { model: Segmenter }): JSX.Element {
         <Advanced />
       </Section>
       <Keeping />
+      <p class="hint footnote">pulselab is not a medical device.</p>
     </>
   );
 }
 
 /** Which of several files is segmented, or whether they all are, as one volume. */
-export function Images(): JSX.Element | null {
+function Images(): JSX.Element | null {
   const { series } = library.value;
   if (items.value.length < 2) return null;
+  const volumes = seriesIn(items.value);
   return (
     <>
       {!series && (
@@ -126,6 +127,17 @@ export function Images(): JSX.Element | null {
           label="Image"
           value={segmentSources.value[0]}
           options={items.value.map((item) => [item, item.path])}
+          onChange={(image) => pickOut({ image })}
+        />
+      )}
+      {series && volumes.length > 1 && (
+        <Select
+          label="Series"
+          value={segmentSources.value[0]}
+          options={volumes.map((slices) => [
+            slices[0],
+            `${slices[0].path}, ${counted(framesIn(slices).length, "slice")}`,
+          ])}
           onChange={(image) => pickOut({ image })}
         />
       )}

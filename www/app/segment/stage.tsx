@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { MaskView, Rectangle, Segmentation, StrokeKind } from "pulselab";
 import { attempt } from "../state/notices.js";
+import { Coach } from "../ui/workspace.js";
 import { clamp, type Point, type Size } from "../viewer/camera.js";
 import { useFrames } from "../viewer/frames.js";
 import type { Handlers } from "../viewer/gestures.js";
@@ -107,6 +108,7 @@ export function Stage({ model }: { model: Segmenter }): JSX.Element {
   const coaching = step
     ? `Step ${step} of ${result?.levels}`
     : (COACHING[model.tool.value] ?? (show === "order" && "Yellow fires first, purple last, black never."));
+  const handlers = handlersOf(model, picture);
   const bounds = selected?.bounds;
   return (
     <>
@@ -118,7 +120,7 @@ export function Stage({ model }: { model: Segmenter }): JSX.Element {
         frozen={model.job.running.value}
         probe={picture.probe}
         reveal={bounds && [bounds.x + bounds.width / 2, bounds.y + bounds.height / 2]}
-        {...handlersOf(model, picture)}
+        {...handlers}
       >
         {show !== "image" &&
           strokes?.map(
@@ -128,7 +130,9 @@ export function Stage({ model }: { model: Segmenter }): JSX.Element {
         {roi && <BoxMark {...cornersOf(roi)} />}
         {bounds && <BoxMark kind="highlight" {...cornersOf(bounds, 3)} />}
       </Viewer>
-      {coaching && <p class="coach floating">{coaching}</p>}
+      {coaching && (
+        <Coach brush={handlers.tool?.shape === "brush" && !step ? model.brush : undefined}>{coaching}</Coach>
+      )}
     </>
   );
 }

@@ -55,7 +55,7 @@ export function SegmentView(): JSX.Element {
 function Segmenting({ model }: { model: Segmenter }): JSX.Element {
   const { job, tool, show, edits } = model;
   const result = job.result.value;
-  const isBrush = tool.value === "object" || tool.value === "background";
+
   return (
     <Workspace
       title="Segment"
@@ -65,7 +65,7 @@ function Segmenting({ model }: { model: Segmenter }): JSX.Element {
             tools={TOOLS}
             value={tool.value}
             onChange={(name) => (tool.value = name)}
-            brush={isBrush ? model.brush : undefined}
+
             edits={edits}
           />
           <div class="row pickers">

@@ -13,10 +13,10 @@ export interface Refused extends Incoming {
 }
 
 export interface Library {
-  /** In natural order. */
+  /** In natural order, or a DICOM series by position. */
   items: Item[];
   refused: Refused[];
-  /** Whether the items are the slices of one volume. */
+  /** Whether the files of a series are segmented together, as one volume. */
   series: boolean;
   /** What the user has picked out of several: an image to segment, and a group to fuse. */
   image?: Item;
@@ -32,8 +32,24 @@ export const items = computed(() => library.value.items);
 
 const isSeries = computed(() => library.value.series);
 const image = computed(() => library.value.image ?? items.value[0]);
-export const segmentSources = computed(() => (isSeries.value || !image.value ? items.value : [image.value]));
+export const segmentSources = computed(() => {
+  if (!image.value) return [];
+  return isSeries.value ? seriesIn(items.value).find((slices) => slices.includes(image.value))! : [image.value];
+});
 export const fuseSources = computed(() => library.value.group ?? items.value);
+
+/** The files of each DICOM series. Files of other formats count as one series. */
+export function seriesIn(some: Item[]): Item[][] {
+  const ids = new Set(some.map(({ frames }) => frames[0].series));
+  return [...ids].map((id) => some.filter(({ frames }) => frames[0].series === id));
+}
+
+/** The files in the order in which the engine takes them: the slices of a DICOM series by position. */
+async function inPosition(some: Item[], signal?: AbortSignal): Promise<Item[]> {
+  if (some.length < 2 || some[0].frames[0].series === undefined) return some;
+  const frames = await inspect(filesOf(some), { signal });
+  return [...new Set(frames.map(({ source }) => some[source]))];
+}
 
 export function pickOut(choice: Partial<Pick<Library, "series" | "image" | "group">>): void {
   library.value = { ...library.value, ...choice };
@@ -53,8 +69,11 @@ export async function examine(incoming: Incoming[], signal?: AbortSignal): Promi
       ),
     ),
   );
+  const series = seriesIn(examined.filter((one) => "frames" in one));
+  // A series that cannot be one volume says so when it is segmented.
+  const ordered = await Promise.all(series.map((slices) => inPosition(slices, signal).catch(() => slices)));
   signal?.throwIfAborted();
-  return { items: examined.filter((one) => "frames" in one), refused: examined.filter((one) => "error" in one) };
+  return { items: ordered.flat(), refused: examined.filter((one) => "error" in one) };
 }
 
 /** A file that came along in a folder and was never meant as an image, such as Thumbs.db or notes. */

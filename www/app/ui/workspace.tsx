@@ -1,4 +1,5 @@
 // The frame that Segment and Fuse share: the image, with a toolbar over it and a panel beside it.
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Edits } from "../state/edits.js";
@@ -53,12 +54,10 @@ interface ToolsProps<Name> {
   tools: ToolChoice<Name>[];
   value: Name;
   onChange: (name: Name) => void;
-  /** The brush's radius on screen, while a brush is in hand. */
-  brush?: { value: number };
   edits: Pick<Edits<object>, "canUndo" | "undo">;
 }
 
-export function Tools<Name extends string>({ tools, value, onChange, brush, edits }: ToolsProps<Name>): JSX.Element {
+export function Tools<Name extends string>({ tools, value, onChange, edits }: ToolsProps<Name>): JSX.Element {
   useLayoutEffect(() => {
     function undo(event: KeyboardEvent): void {
       const isTyping = (event.target as Element).matches("[type=number], [type=text]");
@@ -85,6 +84,15 @@ export function Tools<Name extends string>({ tools, value, onChange, brush, edit
         </button>
       ))}
       <IconButton icon="undo" label="Undo" disabled={!edits.canUndo.value} onClick={() => edits.undo()} />
+    </div>
+  );
+}
+
+/** A line over the image that says what to do or what is shown. `brush` is the radius on screen of one in hand. */
+export function Coach({ brush, children }: { brush?: Signal<number>; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="coach floating">
+      <p>{children}</p>
       {brush && (
         <Slider label="Brush" min={1} max={80} value={brush.value} onChange={(radius) => (brush.value = radius)} />
       )}
