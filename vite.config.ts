@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { description } from "./package.json" with { type: "json" };
@@ -25,13 +25,18 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
-/** The licences of what the package bundles. Vite itself lists those of the page's libraries. */
-const packageNotices: Plugin = {
-  name: "package-notices",
+const licenceOf = (name: string): string => `## ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
+
+/** The licences of what the engine and the service worker bundle. Vite itself lists those of the page's libraries. */
+const notices: Plugin = {
+  name: "notices",
   generateBundle() {
-    for (const fileName of readdirSync("pkg").filter((name) => /\.(txt|md)$/.test(name))) {
-      this.emitFile({ type: "asset", fileName, source: readFileSync(`pkg/${fileName}`) });
-    }
+    this.emitFile({ type: "asset", fileName: "NOTICES.txt", source: readFileSync("pkg/NOTICES.txt") });
+    this.emitFile({
+      type: "asset",
+      fileName: "offline-notices.txt",
+      source: ["workbox-core", "idb"].map(licenceOf).join("\n"),
+    });
   },
 };
 
@@ -49,9 +54,10 @@ export default defineConfig({
   },
   plugins: [
     contentSecurityPolicy,
-    packageNotices,
+    notices,
     VitePWA({
       injectRegister: false,
+      includeManifestIcons: false,
       manifest: {
         name: "pulselab",
         short_name: "pulselab",
@@ -70,8 +76,7 @@ export default defineConfig({
         clientsClaim: true,
         maximumFileSizeToCacheInBytes: 8e6,
         inlineWorkboxRuntime: true,
-        globPatterns: ["index.html", "icon.svg", "assets/*.{js,css,wasm,webp}"],
-        globIgnores: ["**/*{heif,dicom}*"],
+        globPatterns: ["index.html", "icon.svg", "assets/{index-*,browser-worker-*,pulselab-????????.wasm,*.webp}"],
         navigateFallback: null,
         ignoreURLParametersMatching: [/./],
         runtimeCaching: [

@@ -3,7 +3,7 @@ import { sampleUrls } from "./home/samples.js";
 import { isReady, until } from "./state/activity.js";
 import { items } from "./state/library.js";
 
-const DECODERS = import.meta.glob<string>("../../pkg/*{heif,dicom}*", {
+const DECODERS = import.meta.glob<string>(["../../pkg/pulselab-*.wasm", "../../pkg/libheif.*"], {
   query: "?url",
   import: "default",
   eager: true,
@@ -11,7 +11,7 @@ const DECODERS = import.meta.glob<string>("../../pkg/*{heif,dicom}*", {
 
 /**
  * Installs the service worker, which keeps the files that the page has already loaded. The samples
- * and the DICOM and HEIC decoders are larger than all those, so their copies wait for a first result.
+ * and the decoders of rarer formats are larger than all those, so their copies wait for a first result.
  */
 export async function keepOffline(): Promise<void> {
   // Only secure origins have service workers, and a private window may refuse one. The page works without.

@@ -46,7 +46,8 @@ export function Home(): JSX.Element {
             restrictions. The other samples are simulated: a script of this project draws them.
           </p>
           <p>
-            Open-source notices: <a href="NOTICES.txt">the engine</a> and <a href="page-notices.txt">the page</a>.
+            Open-source notices: <a href="NOTICES.txt">the engine</a>, <a href="page-notices.txt">the page</a> and{" "}
+            <a href="offline-notices.txt">its offline copy</a>.
           </p>
         </details>
       </footer>
