@@ -11,21 +11,14 @@ const TARGET_FOLDER = process.env.CARGO_TARGET_DIR ?? "target";
 /**
  * Compiles a crate, and writes its bindings to GENERATED and its module to pkg/.
  * @param {string} name
+ * @param {string} crate
  * @param {string[]} flags
  */
-function buildModule(name, flags = []) {
-  cargo(["build", "--locked", "--release", "--target", TARGET, "--package", name, ...flags]);
-  const stem = name.replaceAll("-", "_");
-  cargo([
-    "run",
-    "--quiet",
-    "--locked",
-    "--package",
-    "bindgen",
-    `${TARGET_FOLDER}/${TARGET}/release/${stem}.wasm`,
-    GENERATED,
-  ]);
-  cpSync(`${GENERATED}/${stem}_bg.wasm`, `pkg/${name}.wasm`);
+function buildModule(name, crate, flags = []) {
+  cargo(["build", "--locked", "--release", "--target", TARGET, "--package", crate, ...flags]);
+  const built = `${TARGET_FOLDER}/${TARGET}/release/${crate.replaceAll("-", "_")}.wasm`;
+  cargo(["run", "--quiet", "--locked", "--package", "bindgen", built, GENERATED, name]);
+  cpSync(`${GENERATED}/${name}_bg.wasm`, `pkg/${name}.wasm`);
 }
 
 /** libheif stays in files of its own, so that it loads only when needed and can be replaced (LGPL). */
@@ -49,8 +42,10 @@ const bundle = (input, name, platform) =>
   build({ input: `www/engine/${input}`, platform, output: { file: `pkg/${name}.js`, minify: input !== "index.ts" } });
 
 rmSync("pkg", { recursive: true, force: true });
-buildModule("pulselab");
-buildModule("pulselab-dicom", ["--features", "module"]);
+buildModule("pulselab", "pulselab");
+for (const name of ["dicom", "extras"]) {
+  buildModule(`pulselab-${name}`, "pulselab-decoders", ["--features", `${name}-module`]);
+}
 copyLibheif();
 writeFileSync("pkg/NOTICES.txt", notices());
 listPublicTypes();

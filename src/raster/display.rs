@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wide::f32x4;
 
 use super::profile::ToSrgb;
-use super::{Metadata, Raster, Sample, SampleType, Samples, Window, with_samples};
+use super::{Metadata, Raster, Sample, Samples, Window};
 use crate::Result;
 use crate::error::check_range;
 
@@ -70,48 +70,38 @@ impl Display {
     }
 
     /// Draws a region as 8-bit RGBA. NaN is transparent. A block is the mean of up to four of its
-    /// pixels, which calms aliasing at a cost that does not grow with the image.
+    /// pixels, which calms aliasing.
     pub fn draw(&self, raster: &Raster, region: &Region) -> Result<Raster> {
-        let (mut stored, mut srgb) = (Vec::new(), Vec::new());
-        let colours = raster.layout().colours();
+        let draw_row = [draw_row::<1>, draw_row::<2>, draw_row::<3>, draw_row::<4>][raster.channels - 1];
+        let opaque = raster.data.sample_type().full_scale();
+        let mut lines = [Vec::new(), Vec::new()];
         region.draw_rows((raster.width, raster.height), |y, row| {
             let below = (y + region.step / 2).min(region.y + region.height - 1);
-            let span = |y: usize| {
-                let start = (y * raster.width + region.x) * raster.channels;
-                start..start + region.width * raster.channels
-            };
-            with_samples!(&raster.data, samples => {
-                let draw_row = [draw_row::<_, 1>, draw_row::<_, 2>, draw_row::<_, 3>, draw_row::<_, 4>];
-                let lines = [&samples[span(y)], &samples[span(below)]];
-                draw_row[raster.channels - 1](lines, region.step, self.window, row)
-            });
+            for (line, y) in lines.iter_mut().zip([y, below]).take(region.step) {
+                line.resize(region.width * raster.channels, 0.0);
+                raster.read(region.x, y, line);
+            }
+            draw_row(&lines, region.step, self.window, opaque, row);
             if let Some(profile) = &self.profile {
-                stored.clear();
-                match colours {
-                    1 => stored.extend(row.iter().map(|pixel| pixel[0])),
-                    _ => row.iter().for_each(|pixel| stored.extend_from_slice(&pixel[..3])),
-                }
-                srgb.resize(row.len(), [0; 3]);
-                profile.convert(&stored, srgb.as_flattened_mut());
-                row.iter_mut().zip(&srgb).for_each(|(pixel, rgb)| pixel[..3].copy_from_slice(rgb));
+                profile.convert(row);
             }
         })
     }
 }
 
 /// Draws one row of blocks from two of the lines that cross them.
-fn draw_row<T: Sample, const CHANNELS: usize>(
-    lines: [&[T]; 2],
+fn draw_row<const CHANNELS: usize>(
+    lines: &[Vec<f32>; 2],
     step: usize,
     window: Window,
+    opaque: f32,
     row: &mut [[u8; 4]],
 ) {
-    let [upper, lower] = lines.map(|line| line.as_chunks::<CHANNELS>().0);
-    let (scale, opaque) = (window.scale(255.0), T::TYPE.full_scale());
+    let [upper, lower] = lines.each_ref().map(|line| line.as_chunks::<CHANNELS>().0);
+    let scale = window.scale(255.0);
     // Colour is weighted by opacity, so that what lies under transparent pixels never shows.
-    let weighted = |pixel: &[T; CHANNELS]| {
-        let pixel = pixel.map(T::to_f32);
-        if T::TYPE == SampleType::F32 && !pixel.iter().all(|value| value.is_finite()) {
+    let weighted = |pixel: &[f32; CHANNELS]| {
+        if !pixel.iter().sum::<f32>().is_finite() {
             return f32x4::ZERO;
         }
         let alpha = if CHANNELS.is_multiple_of(2) { pixel[CHANNELS - 1] / opaque } else { 1.0 };
@@ -127,7 +117,7 @@ fn draw_row<T: Sample, const CHANNELS: usize>(
         return row.iter_mut().zip(upper).for_each(|(out, pixel)| *out = shown(weighted(pixel), 1.0));
     }
     for (out, (upper, lower)) in row.iter_mut().zip(upper.chunks(step).zip(lower.chunks(step))) {
-        let pair = |block: &[[T; CHANNELS]]| weighted(&block[0]) + weighted(&block[block.len() / 2]);
+        let pair = |block: &[[f32; CHANNELS]]| weighted(&block[0]) + weighted(&block[block.len() / 2]);
         *out = shown(pair(upper) + pair(lower), 4.0);
     }
 }

@@ -17,23 +17,24 @@ pub struct Slice {
 
 /// Sorts each series within the places that it has in the list, and measures its slice spacing.
 pub(super) fn arrange(frames: &mut [Frame]) {
-    let series_of = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.series.clone());
-    let mut places: Vec<(String, usize)> =
-        frames.iter().enumerate().filter_map(|(place, frame)| Some((series_of(frame)?, place))).collect();
-    places.sort_unstable();
-    for places in places.chunk_by(|a, b| a.0 == b.0) {
-        let mut slices: Vec<Frame> = places.iter().map(|&(_, place)| frames[place].clone()).collect();
-        let number = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.number);
-        slices.sort_by(|a, b| {
-            let by_position = position(a).unwrap_or(0.0).total_cmp(&position(b).unwrap_or(0.0));
-            by_position.then(number(a).cmp(&number(b)))
-        });
+    let is_slice = |place: &usize| frames[*place].slice.is_some();
+    let mut waiting: Vec<usize> = (0..frames.len()).filter(is_slice).collect();
+    while let Some(&first) = waiting.first() {
+        let series = |place: usize| frames[place].slice.as_ref().map(|slice| &slice.series);
+        let places: Vec<usize>;
+        (places, waiting) = waiting.iter().partition(|&&place| series(place) == series(first));
+        let key = |frame: &Frame| (position(frame), frame.slice.as_ref().map(|slice| slice.number));
+        // Inserting keeps the order of equal slices, and is far less code to download than a sort.
+        let mut slices: Vec<Frame> = Vec::new();
+        for frame in places.iter().map(|&place| &frames[place]) {
+            slices.insert(slices.partition_point(|other| key(other) <= key(frame)), frame.clone());
+        }
         let positions: Option<Vec<f64>> = slices.iter().map(position).collect();
         let measured = positions.filter(|positions| positions.len() > 1).map(|positions| spacing(&positions));
         // Each PET slice has its own rescale, which may be a whole number in some.
         let is_mixed = slices.iter().any(|frame| frame.layout.sample_type != slices[0].layout.sample_type);
         let is_grey = slices.iter().all(|frame| frame.layout.channels == 1);
-        for (mut frame, &(_, place)) in slices.into_iter().zip(places) {
+        for (mut frame, place) in slices.into_iter().zip(places) {
             if is_mixed && is_grey {
                 frame.layout.sample_type = SampleType::F32;
             }

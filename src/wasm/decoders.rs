@@ -1,70 +1,74 @@
 //! The decoders that `www/engine/decoders` loads only when a file needs them.
 
+use js_sys::{Float32Array, Uint8Array};
+use pulselab_decoders::{dicom, simple};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::{Error, Result};
+use crate::Result;
+use crate::host::Blob;
+use crate::raster::codec::{Answer, Codec};
+use crate::raster::{Layout, Raster};
 
 #[wasm_bindgen]
 extern "C" {
-    type DicomModule;
-    #[wasm_bindgen(catch, js_namespace = pulselabDecoders, js_name = loadDicom)]
-    async fn load_dicom() -> std::result::Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, method)]
-    fn describe(this: &DicomModule, head: &[u8]) -> std::result::Result<String, JsValue>;
-    #[wasm_bindgen(catch, method)]
-    fn decode(this: &DicomModule, encoding: &str, frame: &[u8]) -> std::result::Result<Vec<f32>, JsValue>;
-
-    #[wasm_bindgen(catch, js_namespace = pulselabDecoders, js_name = describeHeif)]
-    async fn describe_heif(codec: JsValue, blob: JsValue) -> std::result::Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_namespace = pulselabDecoders, js_name = decodeHeif)]
-    async fn decode_heif(codec: JsValue, blob: JsValue) -> std::result::Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = pulselabDecode)]
+    async fn js_decode(
+        function: &str,
+        first: JsValue,
+        second: JsValue,
+    ) -> std::result::Result<JsValue, JsValue>;
 }
 
-/// A decoder's failure has the shape of an [`Error`]. Anything else is a fault, which ends the worker.
-fn failure(thrown: JsValue) -> Error {
-    from_js(thrown.clone()).unwrap_or_else(|_| wasm_bindgen::throw_val(thrown))
-}
-
-pub mod dicom {
-    use pulselab_dicom::{Encoding, Header, Refusal};
-
-    use super::*;
-
-    async fn module() -> Result<DicomModule> {
-        load_dicom().await.map(JsCast::unchecked_into).map_err(failure)
-    }
-
-    fn from_json<T: DeserializeOwned>(json: &str) -> T {
-        serde_json::from_str(json).expect("both modules are built from the same types")
-    }
-
-    fn refusal(thrown: JsValue) -> Refusal {
-        from_json(&thrown.as_string().unwrap_or_else(|| wasm_bindgen::throw_val(thrown)))
-    }
-
-    pub async fn describe(head: &[u8]) -> Result<std::result::Result<Header, Refusal>> {
-        Ok(module().await?.describe(head).map(|header| from_json(&header)).map_err(refusal))
-    }
-
-    pub async fn decode(encoding: &Encoding, frame: &[u8]) -> Result<std::result::Result<Vec<f32>, Refusal>> {
-        let encoding = serde_json::to_string(encoding).expect("an encoding is plain data");
-        Ok(module().await?.decode(&encoding, frame).map_err(refusal))
+/// A module's refusal is thrown as JSON, and a script's failure in the shape of an `Error`.
+/// Anything else is a fault, which ends the worker.
+async fn call(function: &str, first: JsValue, second: JsValue) -> Answer<JsValue> {
+    match js_decode(function, first, second).await {
+        Ok(value) => Ok(Ok(value)),
+        Err(thrown) if thrown.is_string() => Ok(Err(from_json(thrown))),
+        Err(thrown) => Err(from_js(thrown.clone()).unwrap_or_else(|_| wasm_bindgen::throw_val(thrown))),
     }
 }
 
-pub mod heif {
-    use super::*;
-    use crate::host::Blob;
-    use crate::raster::codec::Codec;
-    use crate::raster::{Layout, Raster};
+fn from_json<T: DeserializeOwned>(json: JsValue) -> T {
+    serde_json::from_str(&json.as_string().unwrap_or_default())
+        .expect("all modules are built from the same types")
+}
 
-    pub async fn describe(codec: Codec, blob: &Blob) -> Result<Layout> {
-        from_js(describe_heif(to_js(&codec), to_js(blob)).await.map_err(failure)?)
-    }
+fn array(bytes: &[u8]) -> JsValue {
+    Uint8Array::from(bytes).into()
+}
 
-    pub async fn decode(codec: Codec, blob: &Blob) -> Result<Raster> {
-        from_js(decode_heif(to_js(&codec), to_js(blob)).await.map_err(failure)?)
-    }
+fn bytes(array: JsValue) -> Vec<u8> {
+    array.unchecked_into::<Uint8Array>().to_vec()
+}
+
+pub async fn describe_dicom(head: &[u8]) -> Answer<dicom::Header> {
+    Ok(call("describeDicom", array(head), JsValue::NULL).await?.map(from_json))
+}
+
+pub async fn decode_dicom(head: &[u8], frame: &[u8]) -> Answer<Vec<f32>> {
+    let values = call("decodeDicom", array(head), array(frame)).await?;
+    Ok(values.map(|values| values.unchecked_into::<Float32Array>().to_vec()))
+}
+
+pub async fn describe_simple(head: &[u8]) -> Answer<simple::Header> {
+    Ok(call("describeSimple", array(head), JsValue::NULL).await?.map(from_json))
+}
+
+pub async fn decode_simple(file: &[u8], frame: usize) -> Answer<Vec<u8>> {
+    Ok(call("decodeSimple", array(file), frame.into()).await?.map(bytes))
+}
+
+pub async fn inks_to_srgb(inks: &[u8], icc: &[u8]) -> Answer<Vec<u8>> {
+    Ok(call("inksToSrgb", array(inks), array(icc)).await?.map(bytes))
+}
+
+pub async fn describe_heif(codec: Codec, blob: &Blob) -> Result<Layout> {
+    from_js(call("describeHeif", to_js(&codec), to_js(blob)).await?.unwrap_or_default())
+}
+
+pub async fn decode_heif(codec: Codec, blob: &Blob) -> Result<Raster> {
+    from_js(call("decodeHeif", to_js(&codec), to_js(blob)).await?.unwrap_or_default())
 }

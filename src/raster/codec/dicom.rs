@@ -1,33 +1,15 @@
-//! DICOM: finding the frames that `pulselab_dicom` decodes, and putting them in the file's units.
+//! DICOM: finding the frames that `pulselab_decoders` decodes, and putting them in the file's units.
 
 use std::io::{Read, Seek};
 
-#[cfg(not(target_arch = "wasm32"))]
-use native::{decode, describe};
-use pulselab_dicom::{Compression, Encoding, Header, Refusal};
+use pulselab_decoders::dicom::Header;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Page, Place, check_bytes, check_layout, check_pages, cut_short, damaged, read_range, unsupported,
-};
+use super::decoders::{decode_dicom, describe_dicom, read_header, refuse};
+use super::{Page, Place, check_bytes, check_layout, check_pages, cut_short, read_range};
+use crate::Result;
 use crate::host::Blob;
 use crate::raster::{Layout, PixelSize, Raster, SampleType, Slice};
-#[cfg(target_arch = "wasm32")]
-use crate::wasm::decoders::dicom::{decode, describe};
-use crate::{Error, ErrorCode, Result};
-
-#[cfg(not(target_arch = "wasm32"))]
-mod native {
-    use super::*;
-
-    pub async fn describe(head: &[u8]) -> Result<std::result::Result<Header, Refusal>> {
-        Ok(pulselab_dicom::describe(head))
-    }
-
-    pub async fn decode(encoding: &Encoding, frame: &[u8]) -> Result<std::result::Result<Vec<f32>, Refusal>> {
-        Ok(pulselab_dicom::decode(encoding, frame))
-    }
-}
 
 /// The offset and the length of a piece of a file.
 type Span = (u64, u64);
@@ -35,29 +17,9 @@ type Span = (u64, u64);
 /// One frame of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Address {
-    encoding: Encoding,
+    header_bytes: u64,
     spans: Vec<Span>,
     rescale: (f64, f64),
-}
-
-fn refuse(refusal: Refusal) -> Error {
-    match refusal {
-        Refusal::CutShort => cut_short(),
-        Refusal::NoImage => Error::new(ErrorCode::NotAnImage, "This DICOM file holds no image."),
-        Refusal::Damaged(cause) => damaged(cause),
-        Refusal::Unsupported(what) => unsupported(what),
-    }
-}
-
-/// A header's length is known only once it is parsed, so more is fetched until it is whole.
-async fn read_header(blob: &Blob) -> Result<Header> {
-    let mut length = 1 << 16;
-    loop {
-        match describe(&read_range(blob, 0, blob.size().min(length))?).await? {
-            Err(Refusal::CutShort | Refusal::NoImage) if length < blob.size() => length *= 8,
-            header => return header.map_err(refuse),
-        }
-    }
 }
 
 /// The pieces of each frame of compressed pixel data (PS3.5 A.4).
@@ -80,7 +42,7 @@ fn fragments(blob: &Blob, header: &Header) -> Result<Vec<Vec<Span>>> {
         at += 8 + skip;
     }
     // The first item is a table of offsets, which may be empty. A JPEG's start is the surer sign.
-    let one_each = items.len() == header.frames.len() + 1 || header.encoding.compression == Compression::Rle;
+    let one_each = items.len() == header.frames.len() + 1;
     let mut frames: Vec<Vec<Span>> = Vec::new();
     for span in items.into_iter().skip(1) {
         match frames.last_mut() {
@@ -92,8 +54,7 @@ fn fragments(blob: &Blob, header: &Header) -> Result<Vec<Vec<Span>>> {
 }
 
 /// The narrowest type that holds every value that the frame can have.
-fn sample_type(encoding: &Encoding, (slope, intercept): (f64, f64)) -> SampleType {
-    let (least, most) = encoding.range();
+fn sample_type((least, most): (i64, i64), (slope, intercept): (f64, f64)) -> SampleType {
     let ends = [least, most].map(|value| value as f64 * slope + intercept);
     let fits = |low: f64, high: f64| ends.iter().all(|end| (low..=high).contains(end));
     match () {
@@ -106,11 +67,10 @@ fn sample_type(encoding: &Encoding, (slope, intercept): (f64, f64)) -> SampleTyp
 }
 
 pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
-    let header = read_header(blob).await?;
-    let encoding = &header.encoding;
-    let (width, height, channels) = (encoding.width, encoding.height, encoding.channels());
+    let header = read_header(blob, describe_dicom).await?;
+    let Header { width, height, channels, .. } = header;
     check_layout(Layout { width, height, channels, sample_type: SampleType::F32 })?;
-    let (count, bytes) = (header.frames.len() as u64, encoding.frame_bytes());
+    let (count, bytes) = (header.frames.len() as u64, header.frame_bytes);
     check_pages(count)?;
     let spans = match header.pixel_length.map(u64::from) {
         None => fragments(blob, &header)?,
@@ -121,7 +81,7 @@ pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
     };
     let pages = header.frames.iter().zip(spans).map(|(frame, spans)| {
         let rescale = if channels == 1 { frame.rescale } else { (1.0, 0.0) };
-        let layout = Layout { width, height, channels, sample_type: sample_type(encoding, rescale) };
+        let layout = Layout { width, height, channels, sample_type: sample_type(header.range, rescale) };
         let size = |(x, y)| PixelSize { x, y, z: frame.slice_spacing, unit: "mm".into() };
         Page {
             pixel_size: frame.pixel_spacing.map(size),
@@ -130,7 +90,7 @@ pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
                 position: frame.position,
                 number: header.instance,
             }),
-            ..Page::new(layout, Place::Dicom(Address { encoding: encoding.clone(), spans, rescale }))
+            ..Page::new(layout, Place::Dicom(Address { header_bytes: header.pixel_start, spans, rescale }))
         }
     });
     Ok(pages.collect())
@@ -142,7 +102,8 @@ pub async fn read(blob: &Blob, address: &Address, layout: Layout) -> Result<Rast
     for &(offset, length) in &address.spans {
         frame.append(&mut read_range(blob, offset, length)?);
     }
-    let mut values = decode(&address.encoding, &frame).await?.map_err(refuse)?;
+    let head = read_range(blob, 0, address.header_bytes)?;
+    let mut values = decode_dicom(&head, &frame).await?.map_err(refuse)?;
     let (slope, intercept) = address.rescale;
     values.iter_mut().for_each(|value| *value = (f64::from(*value) * slope + intercept) as f32);
     let mut raster = Raster::zeros(layout);

@@ -2,31 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::decoders::{decode_heif, describe_heif};
 use super::exif::Exif;
 use super::{Page, Place, check_layout, cut_short, read_range};
 use crate::Result;
 use crate::host::Blob;
 use crate::raster::{Layout, Raster, SampleType};
-#[cfg(target_arch = "wasm32")]
-use crate::wasm::decoders::heif::{decode, describe};
-#[cfg(not(target_arch = "wasm32"))]
-use native::{decode, describe};
-
-#[cfg(not(target_arch = "wasm32"))]
-mod native {
-    use super::*;
-    use crate::raster::codec::unsupported;
-
-    const WHAT: &str = "Outside the npm package, HEIC or AVIF";
-
-    pub async fn describe(_: Codec, _: &Blob) -> Result<Layout> {
-        Err(unsupported(WHAT))
-    }
-
-    pub async fn decode(_: Codec, _: &Blob) -> Result<Raster> {
-        Err(unsupported(WHAT))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,11 +53,11 @@ fn check_boxes(blob: &Blob) -> Result<()> {
 
 pub async fn list(blob: &Blob, codec: Codec) -> Result<Page> {
     check_boxes(blob)?;
-    Ok(Page::new(describe(codec, blob).await?, Place::Heif(codec)))
+    Ok(Page::new(describe_heif(codec, blob).await?, Place::Heif(codec)))
 }
 
 pub async fn read(blob: &Blob, codec: Codec) -> Result<Raster> {
-    let mut raster = decode(codec, blob).await?;
+    let mut raster = decode_heif(codec, blob).await?;
     // The container has the orientation, and the decoder has applied it. EXIF only repeats it.
     raster.metadata.exif = Exif::parse(&raster.metadata.exif).to_block();
     Ok(raster)

@@ -98,11 +98,12 @@ fn check_whole(mut file: Vec<u8>, header: &Header, layout: Layout) -> Result<()>
     }
     file.extend(END_OF_IMAGE);
     let may_be_whole = header.frame[0] != PROGRESSIVE && layout.width * layout.height <= WEBCAM_PIXELS;
-    if may_be_whole && decode(&file, layout, true).is_ok() { Ok(()) } else { Err(cut_short()) }
+    if may_be_whole && decode(file, layout, true).is_ok() { Ok(()) } else { Err(cut_short()) }
 }
 
-/// The samples, their colour space and the profile.
-fn decode(file: &[u8], layout: Layout, strictly: bool) -> Result<(Vec<u8>, ColorSpace, Vec<u8>)> {
+/// The samples, their colour space and the profile. The file is owned, as the `tiff` crate's is, so
+/// that the decoder is compiled once.
+fn decode(file: Vec<u8>, layout: Layout, strictly: bool) -> Result<(Vec<u8>, ColorSpace, Vec<u8>)> {
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(layout.width)
@@ -110,8 +111,8 @@ fn decode(file: &[u8], layout: Layout, strictly: bool) -> Result<(Vec<u8>, Color
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
     let output = match decoder.input_colorspace() {
-        Some(ColorSpace::CMYK | ColorSpace::YCCK) => ColorSpace::CMYK,
         _ if layout.channels == 1 => ColorSpace::Luma,
+        Some(ColorSpace::CMYK | ColorSpace::YCCK) => ColorSpace::CMYK,
         _ => ColorSpace::RGB,
     };
     decoder.set_options(options.jpeg_set_out_colorspace(output).set_strict_mode(strictly));
@@ -119,7 +120,7 @@ fn decode(file: &[u8], layout: Layout, strictly: bool) -> Result<(Vec<u8>, Color
     Ok((samples, output, decoder.icc_profile().unwrap_or_default()))
 }
 
-pub fn read(blob: &Blob) -> Result<Raster> {
+pub async fn read(blob: &Blob) -> Result<Raster> {
     let mut file = read_all(blob)?;
     let header = Header::read(io::Cursor::new(&file)).map_err(|_| cut_short())?;
     let layout @ Layout { width, height, channels, .. } = header.layout()?;
@@ -127,20 +128,22 @@ pub fn read(blob: &Blob) -> Result<Raster> {
         file.extend(END_OF_IMAGE);
     }
     // Strict decoding refuses some sound photographs, and the other kind paints what is lost in grey.
-    let (mut samples, output, icc) = decode(&file, layout, false)?;
+    let (mut samples, output, icc) = decode(file.clone(), layout, false)?;
     if samples.iter().rev().take(8 * channels).all(|&sample| sample == 128) {
-        decode(&file, layout, true)?;
+        decode(file, layout, true)?;
     }
-    if output == ColorSpace::CMYK {
-        // Adobe's programs store the inks inverted, and all others have followed.
-        samples.iter_mut().for_each(|ink| *ink = !*ink);
-        samples = cmyk::to_rgb(&samples, false, &icc);
-    }
-    if samples.len() != width * height * channels {
+    if samples.len() != width * height * output.num_components() {
         return Err(damaged("its pixels do not match its header"));
     }
+    let data = if output == ColorSpace::CMYK {
+        // Adobe's programs store the inks inverted, and all others have followed.
+        samples.iter_mut().for_each(|ink| *ink = !*ink);
+        cmyk::to_rgb(&samples.into(), layout, &icc).await?
+    } else {
+        samples.into()
+    };
     let metadata = Metadata { icc, exif: header.exif, ..Metadata::default() };
-    Ok(Raster { width, height, channels, data: samples.into(), metadata })
+    Ok(Raster { width, height, channels, data, metadata })
 }
 
 /// `samples` are the raster's colours as 8-bit values, without alpha.

@@ -1,10 +1,10 @@
 //! Reading and writing files. `docs/formats.md` lists what is read, and the limits.
 
 mod cmyk;
+mod decoders;
 mod dicom;
 mod encode;
 mod exif;
-mod gif;
 mod heif;
 mod jpeg;
 mod notes;
@@ -16,6 +16,8 @@ mod tiff;
 
 use std::fmt::Display;
 
+#[cfg(target_arch = "wasm32")]
+pub(crate) use decoders::Answer;
 pub use encode::{EncodeOptions, Format, encode};
 pub(crate) use heif::Codec;
 use serde::{Deserialize, Serialize};
@@ -47,8 +49,7 @@ pub(super) enum Place {
     Bare,
     Png,
     Jpeg,
-    Gif(usize),
-    Simple,
+    Simple(usize),
     /// One image, or one for each channel.
     Tiff(Vec<tiff::Address>),
     Dicom(dicom::Address),
@@ -151,8 +152,7 @@ async fn list_file(blob: &Blob) -> Result<Vec<Page>> {
     Ok(match sniff::kind(blob)? {
         Kind::Png => vec![png::list(blob)?],
         Kind::Jpeg => vec![jpeg::list(blob)?],
-        Kind::Gif => gif::list(blob)?,
-        Kind::Simple => vec![simple::list(blob)?],
+        Kind::Simple => simple::list(blob).await?,
         Kind::Tiff => tiff::list(blob)?,
         Kind::Dicom => dicom::list(blob).await?,
         Kind::Heif(codec) => vec![heif::list(blob, codec).await?],
@@ -178,10 +178,9 @@ async fn read_stored(source: &Source, place: &Place, layout: Layout) -> Result<R
             return Ok(raster);
         }
         Place::Png => png::read(blob)?,
-        Place::Jpeg => jpeg::read(blob)?,
-        Place::Gif(frame) => gif::read(blob, *frame)?,
-        Place::Simple => simple::read(blob)?,
-        Place::Tiff(addresses) => tiff::read(blob, addresses)?,
+        Place::Jpeg => jpeg::read(blob).await?,
+        Place::Simple(frame) => simple::read(blob, *frame).await?,
+        Place::Tiff(addresses) => tiff::read(blob, addresses).await?,
         Place::Dicom(address) => dicom::read(blob, address, layout).await?,
         Place::Heif(codec) => heif::read(blob, *codec).await?,
     };

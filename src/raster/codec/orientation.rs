@@ -1,6 +1,6 @@
 //! The eight ways in which EXIF and TIFF say that an image is stored.
 
-use crate::raster::{Layout, Raster, Sample, with_samples};
+use crate::raster::{Layout, Raster};
 
 /// The side of the squares in which an image is turned, so that both copies stay in the cache.
 const TILE: usize = 32;
@@ -27,22 +27,29 @@ impl Orientation {
             return stored;
         }
         let mut upright = Raster::zeros(self.upright(stored.layout()));
-        let size = (upright.width, upright.height);
-        with_samples!(&mut upright.data, samples => {
-            let turn = [turn::<_, 1>, turn::<_, 2>, turn::<_, 3>, turn::<_, 4>][stored.channels - 1];
-            turn(self, bytemuck::cast_slice(stored.data.bytes()), samples, size)
-        });
+        let turn = match stored.channels * stored.data.sample_type().bytes() {
+            1 => turn::<1>,
+            2 => turn::<2>,
+            3 => turn::<3>,
+            4 => turn::<4>,
+            6 => turn::<6>,
+            8 => turn::<8>,
+            12 => turn::<12>,
+            _ => turn::<16>,
+        };
+        turn(self, stored.data.bytes(), upright.data.bytes_mut(), (upright.width, upright.height));
         Raster { metadata: stored.metadata, ..upright }
     }
 }
 
-fn turn<T: Sample, const CHANNELS: usize>(
+/// Moves pixels of `BYTES` bytes.
+fn turn<const BYTES: usize>(
     orientation: Orientation,
-    stored: &[T],
-    upright: &mut [T],
+    stored: &[u8],
+    upright: &mut [u8],
     (width, height): (usize, usize),
 ) {
-    let (stored, upright) = (stored.as_chunks::<CHANNELS>().0, upright.as_chunks_mut::<CHANNELS>().0);
+    let (stored, upright) = (stored.as_chunks::<BYTES>().0, upright.as_chunks_mut::<BYTES>().0);
     let (x_stride, y_stride) = if orientation.transposes() { (height, 1) } else { (1, width) };
     let (flips_x, flips_y) = (matches!(orientation.0, 2 | 3 | 6 | 7), matches!(orientation.0, 3 | 4 | 7 | 8));
     for top in (0..height).step_by(TILE) {

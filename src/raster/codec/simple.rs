@@ -1,93 +1,41 @@
-//! BMP, WebP and PNM, which the `image` crate reads as they are.
+//! BMP, GIF, WebP and PNM, which `pulselab_decoders` reads.
 
-use std::io::{BufRead, ErrorKind, Seek};
+use pulselab_decoders::simple::Header;
 
-use image::codecs::{bmp::BmpDecoder, pnm::PnmDecoder, webp::WebPDecoder};
-use image::{ImageDecoder, ImageError, ImageResult};
-
+use super::decoders::{self, decode_simple, describe_simple, refuse};
 use super::exif::Exif;
-use super::{Page, Place, check_layout, cut_short, damaged, read_range, unsupported};
+use super::{Page, Place, check_layout, check_pages, cut_short, read_all};
+use crate::Result;
 use crate::host::Blob;
-use crate::raster::{Layout, Raster, SampleType, Samples};
-use crate::{Error, Result};
+use crate::raster::{Layout, Metadata, Raster, SampleType, Samples};
 
-pub fn refuse(error: ImageError) -> Error {
-    match error {
-        ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => cut_short(),
-        ImageError::Unsupported(error) => unsupported(format!("This form of the format ({error})")),
-        _ => damaged(error),
-    }
+/// As stored.
+fn layout_of(header: &Header) -> Result<Layout> {
+    let sample_type = if header.is_deep { SampleType::U16 } else { SampleType::U8 };
+    let layout =
+        Layout { width: header.width, height: header.height, channels: header.channels, sample_type };
+    check_layout(layout).map(|()| layout)
 }
 
-struct Opened {
-    decoder: Box<dyn ImageDecoder>,
-    /// The value of white in a PNM file, which the decoder scales up to its type's.
-    white: Option<u32>,
+pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
+    let header = decoders::read_header(blob, describe_simple).await?;
+    let layout = Exif::parse(&header.exif).orientation.upright(layout_of(&header)?);
+    check_pages(header.frames as u64)?;
+    if header.length > blob.size() {
+        return Err(cut_short());
+    }
+    Ok((0..header.frames).map(|frame| Page::new(layout, Place::Simple(frame))).collect())
 }
 
-impl Opened {
-    fn new(first_byte: u8, stream: impl BufRead + Seek + 'static) -> ImageResult<Self> {
-        let mut white = None;
-        let decoder: Box<dyn ImageDecoder> = match first_byte {
-            b'B' => Box::new(BmpDecoder::new(stream)?),
-            b'R' => Box::new(WebPDecoder::new(stream)?),
-            _ => {
-                let decoder = PnmDecoder::new(stream)?;
-                white = Some(decoder.header().maximal_sample());
-                Box::new(decoder)
-            }
-        };
-        Ok(Self { decoder, white })
-    }
-
-    fn exif(&mut self) -> Vec<u8> {
-        self.decoder.exif_metadata().ok().flatten().unwrap_or_default()
-    }
-}
-
-fn open(blob: &Blob) -> Result<(Opened, Layout)> {
-    let head = read_range(blob, 0, 8)?;
-    let length_at =
-        |at: usize| u64::from(u32::from_le_bytes([head[at], head[at + 1], head[at + 2], head[at + 3]]));
-    // WebP and BMP state their length. Some BMP writers count two bytes of padding that they leave out.
-    let length = match head[0] {
-        b'R' => length_at(4) + 8,
-        b'B' => length_at(2).saturating_sub(2),
-        _ => 0,
+pub async fn read(blob: &Blob, frame: usize) -> Result<Raster> {
+    let file = read_all(blob)?;
+    let header = describe_simple(&file).await?.map_err(refuse)?;
+    let Layout { width, height, channels, .. } = layout_of(&header)?;
+    let bytes = decode_simple(&file, frame).await?.map_err(refuse)?;
+    let data = match header.is_deep {
+        true => Samples::U16(bytes.as_chunks().0.iter().map(|&sample| u16::from_ne_bytes(sample)).collect()),
+        false => Samples::U8(bytes),
     };
-    if length > blob.size() {
-        return Err(cut_short());
-    }
-    let mut opened = Opened::new(head[0], blob.reader()).map_err(refuse)?;
-    let ((width, height), colour) = (opened.decoder.dimensions(), opened.decoder.color_type());
-    let sample_type =
-        if colour.bytes_per_pixel() == colour.channel_count() { SampleType::U8 } else { SampleType::U16 };
-    let channels = colour.channel_count().into();
-    let layout = Layout { width: width as usize, height: height as usize, channels, sample_type };
-    check_layout(layout)?;
-    // A PNM file holds at least as many bytes as its samples, unless they are single bits.
-    if opened.white.is_some_and(|white| white > 1) && opened.decoder.total_bytes() >= blob.size() {
-        return Err(cut_short());
-    }
-    opened.decoder.set_limits(image::Limits::default()).map_err(refuse)?;
-    Ok((opened, layout))
-}
-
-pub fn list(blob: &Blob) -> Result<Page> {
-    let (mut opened, stored) = open(blob)?;
-    Ok(Page::new(Exif::parse(&opened.exif()).orientation.upright(stored), Place::Simple))
-}
-
-pub fn read(blob: &Blob) -> Result<Raster> {
-    let (mut opened, layout) = open(blob)?;
-    let mut raster = Raster::zeros(layout);
-    raster.metadata.exif = opened.exif();
-    raster.metadata.icc = opened.decoder.icc_profile().ok().flatten().unwrap_or_default();
-    opened.decoder.read_image_boxed(raster.data.bytes_mut()).map_err(refuse)?;
-    if let (Samples::U16(samples), Some(white), false) = (&mut raster.data, opened.white, layout.has_alpha())
-    {
-        // Back to the file's own units, such as a camera's 12 bits.
-        samples.iter_mut().for_each(|sample| *sample = ((u32::from(*sample) * white + 32767) / 65535) as u16);
-    }
-    Ok(raster)
+    let metadata = Metadata { icc: header.icc, exif: header.exif, ..Metadata::default() };
+    Ok(Raster { width, height, channels, data, metadata })
 }

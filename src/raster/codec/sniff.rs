@@ -8,8 +8,7 @@ pub enum Kind {
     Png,
     Jpeg,
     Tiff,
-    Gif,
-    /// BMP, WebP or PNM.
+    /// BMP, GIF, WebP or PNM.
     Simple,
     Dicom,
     Heif(Codec),
@@ -71,7 +70,7 @@ pub fn kind(blob: &Blob) -> Result<Kind> {
         // The zeros are the high bytes of the header's length, which a text that starts "BM" lacks.
         [b'B', b'M', ..] if has(15, &[0; 3]) => Kind::Simple,
         [b'P', b'1'..=b'7', space, ..] if space.is_ascii_whitespace() => Kind::Simple,
-        _ if has(0, b"GIF87a") || has(0, b"GIF89a") => Kind::Gif,
+        _ if has(0, b"GIF87a") || has(0, b"GIF89a") => Kind::Simple,
         _ if has(0, b"RIFF") && has(8, b"WEBP") => Kind::Simple,
         _ if has_brand(&[b"avif", b"avis"]) => Kind::Heif(Codec::Avif),
         _ if has_brand(&[b"heic", b"heix", b"hevc", b"hevx", b"mif1"]) => Kind::Heif(Codec::Heic),

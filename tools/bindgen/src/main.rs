@@ -1,13 +1,14 @@
-//! Usage: bindgen MODULE.wasm OUTPUT_FOLDER
+//! Usage: bindgen MODULE.wasm OUTPUT_FOLDER NAME
 
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, module, folder] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: bindgen MODULE.wasm OUTPUT_FOLDER".into());
+    let [_, module, folder, name] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: bindgen MODULE.wasm OUTPUT_FOLDER NAME".into());
     };
     Bindgen::new()
         .input_path(module)
+        .out_name(name)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)

@@ -1,5 +1,6 @@
 // The decoders that are loaded only when a file needs them. `wasm::decoders` calls these.
-import * as dicom from "../generated/pulselab_dicom.js";
+import * as dicom from "../generated/pulselab-dicom.js";
+import * as extras from "../generated/pulselab-extras.js";
 import type { Layout, Raster } from "../generated/pulselab.js";
 import type { SharedBytes } from "../platform/platform.js";
 import type { Failure } from "../protocol.js";
@@ -20,11 +21,14 @@ function lazily<T>(name: string, load: () => Promise<T>): () => Promise<T> {
     }));
 }
 
+const after =
+  <A extends unknown[], R>(load: () => Promise<unknown>, work: (...args: A) => R) =>
+  (...args: A): Promise<R> =>
+    load().then(() => work(...args));
+
 export function serveDecoders({ decoders: urls, compile, read }: Port): void {
-  const loadDicom = lazily("DICOM", async () => {
-    dicom.initSync({ module: await compile(urls.dicom) });
-    return { describe: dicom.describe, decode: dicom.decode };
-  });
+  const loadDicom = lazily("DICOM", async () => dicom.initSync({ module: await compile(urls.dicom) }));
+  const loadExtras = lazily("file's", async () => extras.initSync({ module: await compile(urls.extras) }));
   const loadHeic = lazily("HEIC", async () => {
     const [script, module] = await Promise.all([import(urls.heifScript), compile(urls.heifModule)]);
     return { factory: script.default as LibheifFactory, module };
@@ -40,12 +44,18 @@ export function serveDecoders({ decoders: urls, compile, read }: Port): void {
     return bytes;
   }
 
-  const pulselabDecoders = {
-    loadDicom,
+  const functions = {
+    describeDicom: after(loadDicom, dicom.describeDicom),
+    decodeDicom: after(loadDicom, dicom.decodeDicom),
+    describeSimple: after(loadExtras, extras.describeSimple),
+    decodeSimple: after(loadExtras, extras.decodeSimple),
+    inksToSrgb: after(loadExtras, extras.inksToSrgb),
     describeHeif: async (codec: Codec, file: SharedBytes): Promise<Layout> =>
       codec === "avif" ? describeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).layout,
     decodeHeif: async (codec: Codec, file: SharedBytes): Promise<Raster> =>
       codec === "avif" ? decodeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).decode(),
   };
-  Object.assign(globalThis, { pulselabDecoders });
+  const pulselabDecode = (name: keyof typeof functions, ...args: unknown[]): Promise<unknown> =>
+    Reflect.apply(functions[name], undefined, args);
+  Object.assign(globalThis, { pulselabDecode });
 }

@@ -3,16 +3,21 @@
 use super::form::{Alpha, Form, Model};
 use crate::Result;
 use crate::raster::codec::{cmyk, damaged};
-use crate::raster::{Sample, SampleType, Samples, with_samples};
+use crate::raster::{SampleType, Samples};
 
-pub fn interpret(mut samples: Samples, form: &Form, palette: &[u64], icc: &[u8]) -> Result<Samples> {
+pub async fn interpret(mut samples: Samples, form: &Form, palette: &[u64], icc: &[u8]) -> Result<Samples> {
     if form.model == Model::MinIsWhite {
         invert(&mut samples, form);
     }
     if form.model == Model::Palette && palette.len() != 3 << form.bits {
         return Err(damaged("its palette is incomplete"));
     }
-    Ok(with_samples!(samples, samples => convert(samples, form, palette, icc).into()))
+    let layout = form.layout();
+    let channels = layout.channels + usize::from(form.model == Model::Cmyk);
+    if channels != form.samples || form.alpha == Alpha::Premultiplied || form.model == Model::YCbCr {
+        samples = convert(&samples, form, channels, palette);
+    }
+    if form.model == Model::Cmyk { cmyk::to_rgb(&samples, layout, icc).await } else { Ok(samples) }
 }
 
 fn invert(samples: &mut Samples, form: &Form) {
@@ -30,56 +35,38 @@ fn invert(samples: &mut Samples, form: &Form) {
     }
 }
 
-fn convert<T: Sample>(mut samples: Vec<T>, form: &Form, palette: &[u64], icc: &[u8]) -> Vec<T> {
-    let has_alpha = form.alpha != Alpha::None;
-    let kept = form.colours + usize::from(has_alpha);
-    if kept < form.samples {
-        samples = samples.chunks_exact(form.samples).flat_map(|pixel| &pixel[..kept]).copied().collect();
-    }
-    if form.alpha == Alpha::Premultiplied {
-        samples.chunks_exact_mut(kept).for_each(unmultiply);
-    }
-    match form.model {
-        Model::Channels if kept == 2 => {
-            samples.chunks_exact(2).flat_map(|pair| [pair[0], pair[1], T::default()]).collect()
+/// Gives `channels` samples for each pixel, of which the last is alpha if there is any.
+fn convert(samples: &Samples, form: &Form, channels: usize, palette: &[u64]) -> Samples {
+    // A palette holds all the reds, then the greens, then the blues. Entries are 16-bit, though
+    // some programs write 8-bit values in them.
+    let shift =
+        if form.sample_type == SampleType::U8 && palette.iter().any(|&value| value > 255) { 8 } else { 0 };
+    let look_up =
+        |index: f32| [0, 1, 2].map(|at| (palette[at * palette.len() / 3 + index as usize] >> shift) as f32);
+
+    let mut converted = Samples::zeros(form.sample_type, form.width * form.height * channels);
+    let (mut stored, mut row) = (vec![0.0; form.width * form.samples], vec![0.0; form.width * channels]);
+    for y in 0..form.height {
+        samples.read(y * stored.len(), &mut stored);
+        for (from, to) in stored.chunks_exact(form.samples).zip(row.chunks_exact_mut(channels)) {
+            match form.model {
+                Model::Palette => to[..3].copy_from_slice(&look_up(from[0])),
+                Model::YCbCr => to.copy_from_slice(&pulselab_decoders::ycbcr_to_rgb(
+                    from[0],
+                    from[1] - 128.0,
+                    from[2] - 128.0,
+                )),
+                _ => to[..form.colours].copy_from_slice(&from[..form.colours]),
+            }
+            if form.alpha != Alpha::None {
+                let opacity = from[form.colours] / form.sample_type.full_scale();
+                if form.alpha == Alpha::Premultiplied && opacity > 0.0 {
+                    to.iter_mut().for_each(|colour| *colour /= opacity);
+                }
+                to[channels - 1] = from[form.colours];
+            }
         }
-        Model::Palette => look_up(&samples, kept, palette),
-        Model::Cmyk => cmyk::to_rgb(&samples, has_alpha, icc),
-        Model::YCbCr => {
-            samples.as_chunks_mut().0.iter_mut().for_each(ycbcr_to_rgb);
-            samples
-        }
-        _ => samples,
+        converted.write(y * row.len(), &row);
     }
-}
-
-fn unmultiply<T: Sample>(pixel: &mut [T]) {
-    let Some((alpha, colours)) = pixel.split_last_mut() else { return };
-    let opacity = alpha.to_f32() / T::TYPE.full_scale();
-    if opacity > 0.0 && opacity < 1.0 {
-        colours.iter_mut().for_each(|colour| *colour = T::from_f32(colour.to_f32() / opacity));
-    }
-}
-
-/// A palette holds all the reds, then the greens, then the blues.
-fn look_up<T: Sample>(samples: &[T], channels: usize, palette: &[u64]) -> Vec<T> {
-    // Entries are 16-bit, though some programs write 8-bit values in them.
-    let shift = if T::TYPE == SampleType::U8 && palette.iter().any(|&value| value > 255) { 8 } else { 0 };
-    let count = palette.len() / 3;
-    let colour =
-        |index| [0, 1, 2].map(|channel| T::from_f32((palette[channel * count + index] >> shift) as f32));
-    let colours: Vec<[T; 3]> = (0..count).map(colour).collect();
-    let mut rgb = Vec::with_capacity(samples.len() / channels * (channels + 2));
-    for pixel in samples.chunks_exact(channels) {
-        rgb.extend_from_slice(&colours[pixel[0].to_f32() as usize]);
-        rgb.extend(pixel.get(1));
-    }
-    rgb
-}
-
-/// As in JFIF, on 8-bit samples.
-fn ycbcr_to_rgb<T: Sample>(pixel: &mut [T; 3]) {
-    let (luma, blue, red) = (pixel[0].to_f32(), pixel[1].to_f32() - 128.0, pixel[2].to_f32() - 128.0);
-    *pixel =
-        [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue].map(T::from_f32);
+    converted
 }

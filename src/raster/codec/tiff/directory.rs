@@ -289,8 +289,11 @@ impl Written {
 }
 
 /// Appends a directory and its values to a file that starts with [`HEADER`].
-pub fn append(file: &mut Vec<u8>, mut fields: Fields) -> Written {
-    fields.sort_unstable_by_key(|&(tag, _)| tag);
+pub fn append(file: &mut Vec<u8>, unsorted: Fields) -> Written {
+    let mut fields = Fields::new();
+    for field in unsorted {
+        fields.insert(fields.partition_point(|other| other.0 < field.0), field);
+    }
     let start = file.len().next_multiple_of(2);
     let link = start + 2 + 12 * fields.len();
     let mut values = Vec::new();

@@ -107,13 +107,13 @@ pub fn list(blob: &Blob) -> Result<Vec<Page>> {
     stack.merge_channels(pages)
 }
 
-fn read_image(blob: &Blob, address: Address) -> Result<Raster> {
+async fn read_image(blob: &Blob, address: Address) -> Result<Raster> {
     let container = &mut open(blob)?;
     let directory = container.directory(address.directory)?;
     let form = Form::of(container, &directory)?;
     let samples = samples::read(blob, container, &directory, &form, address)?;
     let icc = container.value(&directory, tag::ICC).map(|value| value.bytes).unwrap_or_default();
-    let data = colour::interpret(samples, &form, &container.numbers(&directory, tag::PALETTE), &icc)?;
+    let data = colour::interpret(samples, &form, &container.numbers(&directory, tag::PALETTE), &icc).await?;
 
     let Layout { width, height, channels, .. } = form.layout();
     let mut raster = Raster { width, height, channels, data, metadata: Default::default() };
@@ -125,16 +125,16 @@ fn read_image(blob: &Blob, address: Address) -> Result<Raster> {
 }
 
 /// Reads one image, or joins two or three grey ones as red, green and blue.
-pub fn read(blob: &Blob, addresses: &[Address]) -> Result<Raster> {
-    let first = read_image(blob, addresses[0])?;
-    if addresses.len() == 1 {
-        return Ok(first);
+pub async fn read(blob: &Blob, addresses: &[Address]) -> Result<Raster> {
+    let mut joined: Option<Raster> = None;
+    for (index, &address) in addresses.iter().enumerate() {
+        let image = read_image(blob, address).await?;
+        if addresses.len() == 1 {
+            return Ok(image);
+        }
+        let joined = joined.get_or_insert_with(|| Raster::zeros(Layout { channels: 3, ..image.layout() }));
+        let size = image.data.sample_type().bytes();
+        samples::scatter(image.data.bytes(), size, &mut joined.data.bytes_mut()[index * size..], 3);
     }
-    let layout = first.layout();
-    let (mut joined, size) = (Raster::zeros(Layout { channels: 3, ..layout }), layout.sample_type.bytes());
-    let others = addresses[1..].iter().map(|&address| read_image(blob, address));
-    for (index, channel) in std::iter::once(Ok(first)).chain(others).enumerate() {
-        samples::scatter(channel?.data.bytes(), size, &mut joined.data.bytes_mut()[index * size..], 3);
-    }
-    Ok(joined)
+    joined.ok_or_else(|| damaged("it holds no image"))
 }

@@ -1,11 +1,10 @@
 //! From one frame's bytes to grey or RGB samples.
 
 use jpeg_decoder::{ColorTransform, Decoder};
-use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, damaged};
+use crate::{Refusal, damaged, ycbcr_to_rgb};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compression {
     None,
     Rle,
@@ -13,8 +12,8 @@ pub enum Compression {
     Jpeg,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Colour {
+#[derive(Clone, Debug, PartialEq)]
+pub enum Colour {
     Grey,
     InvertedGrey,
     Palette {
@@ -28,18 +27,18 @@ pub(crate) enum Colour {
 }
 
 /// How a file's frames are stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Encoding {
     pub width: usize,
     pub height: usize,
     pub compression: Compression,
-    pub(crate) sample_bytes: usize,
+    pub sample_bytes: usize,
     /// How many of a sample's bits are its value.
-    pub(crate) bits: u32,
-    pub(crate) is_signed: bool,
-    pub(crate) is_planar: bool,
-    pub(crate) big_endian: bool,
-    pub(crate) colour: Colour,
+    pub bits: u32,
+    pub is_signed: bool,
+    pub is_planar: bool,
+    pub big_endian: bool,
+    pub colour: Colour,
 }
 
 impl Encoding {
@@ -71,7 +70,6 @@ impl Encoding {
     }
 }
 
-/// One frame's interleaved samples, with white as the high value, before the rescale.
 pub fn decode(encoding: &Encoding, frame: &[u8]) -> Result<Vec<f32>, Refusal> {
     let (pixels, stored) = (encoding.width * encoding.height, encoding.stored_samples());
     let mut values = match encoding.compression {
@@ -90,10 +88,7 @@ pub fn decode(encoding: &Encoding, frame: &[u8]) -> Result<Vec<f32>, Refusal> {
     }
     let (least, most) = encoding.range();
     let middle = (least + most + 1) as f32 / 2.0;
-    let rgb = |luma: f32, blue: f32, red: f32| {
-        let (blue, red) = (blue - middle, red - middle);
-        [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue]
-    };
+    let rgb = |luma: f32, blue: f32, red: f32| ycbcr_to_rgb(luma, blue - middle, red - middle);
     Ok(match &encoding.colour {
         Colour::Grey | Colour::Rgb => values,
         Colour::InvertedGrey => values.into_iter().map(|value| (least + most) as f32 - value).collect(),

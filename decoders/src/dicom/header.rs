@@ -3,8 +3,8 @@
 use dicom_dictionary_std::tags;
 use serde::{Deserialize, Serialize};
 
-use crate::attributes::Attributes;
-use crate::pixels::{Colour, Compression, Encoding};
+use super::attributes::Attributes;
+use super::pixels::{Colour, Compression, Encoding};
 use crate::{Refusal, damaged};
 
 /// More than the caller takes, so that it is the one to refuse them.
@@ -12,7 +12,14 @@ const MOST_FRAMES: f64 = 20_000.0;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Header {
-    pub encoding: Encoding,
+    pub width: usize,
+    pub height: usize,
+    /// 1 or 3.
+    pub channels: usize,
+    /// The least and the greatest sample that a frame can decode to.
+    pub range: (i64, i64),
+    /// The length of one frame without compression.
+    pub frame_bytes: u64,
     /// Where the pixel data starts in the file.
     pub pixel_start: u64,
     /// Its length, unless it is in fragments.
@@ -40,8 +47,13 @@ pub fn describe(head: &[u8]) -> Result<Header, Refusal> {
     let [count] = attributes.numbers(None, tags::NUMBER_OF_FRAMES).unwrap_or([1.0]);
     let count = count.clamp(1.0, MOST_FRAMES) as usize;
     let (pixel_start, pixel_length) = attributes.pixels;
+    let encoding = encoding(attributes)?;
     Ok(Header {
-        encoding: encoding(attributes)?,
+        width: encoding.width,
+        height: encoding.height,
+        channels: encoding.channels(),
+        range: encoding.range(),
+        frame_bytes: encoding.frame_bytes(),
         pixel_start,
         pixel_length,
         series: attributes.text(None, tags::SERIES_INSTANCE_UID),
@@ -75,7 +87,7 @@ fn frame_header(attributes: &Attributes, index: usize, is_alone: bool) -> FrameH
     }
 }
 
-fn encoding(attributes: &Attributes) -> Result<Encoding, Refusal> {
+pub fn encoding(attributes: &Attributes) -> Result<Encoding, Refusal> {
     let required =
         |tag| attributes.word(tag).ok_or_else(|| damaged("it does not say how its pixels are stored"));
     let unsupported = |what: &str| Err(Refusal::Unsupported(format!("A DICOM file with {what}")));
