@@ -1,6 +1,6 @@
 //! Fusing one set of sources again and again, as settings change.
 
-use super::input::Input;
+use super::input::{Input, position};
 use super::layers::{self, frame_colour};
 use super::measure::measure;
 use super::retouch::{self, Painted};
@@ -117,7 +117,7 @@ impl Fusion {
         }
         self.painted.drain(kept..).rev().for_each(|painted| painted.undo(&mut self.fused.image));
         for stroke in &options.retouch[kept..] {
-            let input = &self.fused.inputs[self.fused.position(stroke.frame)?];
+            let input = &self.fused.inputs[position(&self.fused.inputs, stroke.frame)?];
             let frame = self.paints.get(stroke.frame, async || input.read().await).await?;
             self.painted.push(retouch::paint(&mut self.fused.image, stroke, input, &frame.raster));
         }

@@ -160,6 +160,13 @@ pub fn unify(inputs: &mut [Input], (width, height): Size, always_stretch: bool) 
     Layout { width, height, channels: colours + usize::from(has_alpha), ..inputs[0].layout() }
 }
 
+/// Where among the inputs a frame is.
+pub fn position(inputs: &[Input], frame: usize) -> Result<usize> {
+    let position = inputs.iter().position(|input| input.index == frame);
+    position
+        .ok_or_else(|| Error::new(ErrorCode::BadOption, format!("Frame {frame} is not part of this fusion.")))
+}
+
 /// The size that all the frames have.
 pub fn common_size<'a>(frames: impl IntoIterator<Item = &'a Frame>, advice: &str) -> Result<Size> {
     let mut frames = frames.into_iter();

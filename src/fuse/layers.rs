@@ -42,9 +42,9 @@ pub async fn draw(fused: &Fused, options: &FuseOptions, layer: FusionLayer) -> R
             let palette: Vec<_> = (0..count).map(|position| [(255 * position / (count - 1)) as u8]).collect();
             Ok(fused.depth.as_ref().ok_or_else(only)?.paint(size, &palette))
         }
-        FusionLayer::Source { frame } => fused.inputs[fused.position(frame)?].placed(size).await,
+        FusionLayer::Source { frame } => fused.input(frame)?.placed(size).await,
         FusionLayer::Difference { frame } => {
-            let source = fused.inputs[fused.position(frame)?].placed(size).await?;
+            let source = fused.input(frame)?.placed(size).await?;
             let window = Window::of(&fused.image);
             let gain = 255.0 / (window.high - window.low);
             let shade = |fused: f32, source: f32| (128.5 + gain * (fused - source)) as u8;

@@ -1,26 +1,31 @@
 //! Image fusion: the method of Qu et al. (2008), and presets for focus stacks and sensor pairs.
 
 pub mod activity;
+mod align;
+pub(crate) mod focus;
 mod fuser;
 mod geometry;
 pub(crate) mod input;
 mod layers;
 mod measure;
+mod multimodal;
 mod options;
 pub(crate) mod paper;
 mod patch;
 mod retouch;
+pub(crate) mod suggest;
 mod summary;
 mod warp;
 
 pub use fuser::{Fuser, Fusion};
 pub use measure::fusion_metrics;
 pub use options::*;
+pub use suggest::suggest;
 pub use summary::*;
 
 use self::input::Input;
+use crate::Result;
 use crate::raster::{Raster, Source};
-use crate::{Error, ErrorCode, Result};
 
 /// Fuses two or more images. A multi-page file counts as its pages.
 pub async fn fuse(sources: &[Source], options: &FuseOptions) -> Result<(Raster, FusionSummary)> {
@@ -38,19 +43,30 @@ struct Fused {
 }
 
 impl Fused {
-    /// Where in `inputs` a frame is.
-    fn position(&self, frame: usize) -> Result<usize> {
-        let position = self.inputs.iter().position(|input| input.index == frame);
-        position.ok_or_else(|| {
-            Error::new(ErrorCode::BadOption, format!("Frame {frame} is not part of this fusion."))
-        })
+    fn input(&self, frame: usize) -> Result<&Input> {
+        Ok(&self.inputs[input::position(&self.inputs, frame)?])
     }
 }
 
+/// Runs the preset, or for `auto` the one that suits the images, and says which it was.
 async fn by_preset(inputs: Vec<Input>, options: &FuseOptions) -> Result<(FusePreset, Fused)> {
-    Ok((FusePreset::Paper, paper::fuse(inputs, options).await?))
-}
-
-pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
-    Ok(if crate::raster::frames(sources).await?.len() > 1 { Suggestion::Stack } else { Suggestion::Single })
+    let MultimodalOptions { placement, false_colour, .. } = &options.multimodal;
+    let sizes_differ = inputs.len() == 2 && inputs[0].frame.layout.size() != inputs[1].frame.layout.size();
+    let two_sensors = sizes_differ || placement.is_some() || false_colour.is_some();
+    match options.preset {
+        FusePreset::Paper => return Ok((FusePreset::Paper, paper::fuse(inputs, options).await?)),
+        FusePreset::Multimodal => {}
+        FusePreset::Auto if two_sensors => {}
+        FusePreset::Auto | FusePreset::Focus => {
+            // The first pass over a stack also tells whether it is one.
+            let stack = focus::Stack::analyse(inputs.clone(), &options.focus).await?;
+            if options.preset == FusePreset::Focus
+                || stack.is_from_one_sensor()
+                || inputs.len() > multimodal::MAX_SENSORS
+            {
+                return Ok((FusePreset::Focus, stack.blend().await?));
+            }
+        }
+    }
+    Ok((FusePreset::Multimodal, multimodal::fuse(inputs, &options.multimodal).await?))
 }

@@ -82,6 +82,19 @@ pub fn store(raster: &mut Raster, (x, y): (usize, usize), patch: &Patch) {
     }
 }
 
+/// Copies in a raster of the same channels and depth, with its top left at (x, y).
+pub fn paste(raster: &mut Raster, piece: &Raster, (x, y): (usize, usize)) {
+    let (width, pixel_bytes) = (raster.width, raster.channels * raster.data.sample_type().bytes());
+    for (y, row) in (y..).zip(piece.data.bytes().chunks_exact(piece.width * pixel_bytes)) {
+        raster.data.bytes_mut()[(y * width + x) * pixel_bytes..][..row.len()].copy_from_slice(row);
+    }
+}
+
+/// Whether the raster's form allows transparent or NaN pixels.
+pub fn may_have_holes(raster: &Raster) -> bool {
+    raster.layout().has_alpha() || raster.data.sample_type() == SampleType::F32
+}
+
 /// Strips of an image that are small enough to stay in the cache as patches.
 pub fn strips(size: (usize, usize)) -> impl Iterator<Item = Rectangle> {
     const PIXELS: usize = 1 << 15;

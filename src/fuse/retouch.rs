@@ -49,7 +49,7 @@ pub fn paint(image: &mut Raster, stroke: &RetouchStroke, input: &Input, raster: 
 impl Painted {
     pub fn undo(self, image: &mut Raster) {
         for (tile, before) in self.covered {
-            patch::store(image, (tile.x, tile.y), &patch::load(&before, Rectangle::whole(tile.size())));
+            patch::paste(image, &before, (tile.x, tile.y));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::geometry::{Map, Rectangle, Size, corners};
 use super::patch::{self, Patch, Pixel, opacity, with_opacity};
-use crate::raster::{Plane, Raster, SampleType};
+use crate::raster::{Plane, Raster};
 
 /// Lanczos-3 weights, for positions from one pixel centre to the next.
 const PHASES: usize = 128;
@@ -33,8 +33,7 @@ pub fn sample(raster: &Raster, to_raster: &Map, area: Rectangle) -> Patch {
         return Plane::filled(area.width, area.height, Pixel::ZERO);
     };
     let mut source = patch::load(raster, read);
-    let may_have_holes = raster.layout().has_alpha() || raster.data.sample_type() == SampleType::F32;
-    let has_holes = may_have_holes && source.data.iter().any(|&pixel| opacity(pixel) != 1.0);
+    let has_holes = patch::may_have_holes(raster) && source.data.iter().any(|&pixel| opacity(pixel) != 1.0);
     if has_holes {
         source.update(|pixel| with_opacity(pixel * opacity(pixel), opacity(pixel)));
     }

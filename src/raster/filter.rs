@@ -1,5 +1,6 @@
 //! Linear filters. Borders are reflected, half-sample symmetrically, unless a filter says otherwise.
 
+use super::resample::{enlarge, reduce};
 use super::{Plane, mirror};
 
 /// A weight, and the two rows whose sum or difference it multiplies.
@@ -104,6 +105,12 @@ pub fn gaussian(plane: &Plane, sigma: f32) -> Plane {
     let total = 2.0 * half_kernel.iter().sum::<f32>() - 1.0;
     half_kernel.iter_mut().for_each(|weight| *weight /= total);
     convolve(plane, &half_kernel, 1)
+}
+
+/// Nearly [`gaussian`], and far quicker for a large deviation, since it works on a reduced copy.
+pub fn broad_gaussian(plane: &Plane, sigma: f32) -> Plane {
+    let factor = (sigma / 1.5).max(1.0) as usize;
+    enlarge(&gaussian(&reduce(plane, factor), sigma / factor as f32), factor, plane.size())
 }
 
 /// The mean over a square of side 2 × `radius` + 1, in a time that does not depend on the radius.

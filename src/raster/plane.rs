@@ -81,6 +81,11 @@ impl<T: Copy> Plane<T> {
         self.data.iter_mut().zip(&other.data).for_each(|(own, &others)| *own = combine(*own, others));
     }
 
+    /// Copies another plane in, with its top left at (x, y).
+    pub fn paste(&mut self, other: &Self, (x, y): (usize, usize)) {
+        (y..).zip(other.rows()).for_each(|(y, row)| self.row_mut(y)[x..][..row.len()].copy_from_slice(row));
+    }
+
     pub fn crop(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
         let mut data = Vec::with_capacity(columns.len() * rows.len());
         rows.clone().for_each(|y| data.extend_from_slice(&self.row(y)[columns.clone()]));
@@ -99,6 +104,13 @@ impl Plane<u8> {
 }
 
 impl Plane {
+    /// [`Self::update`], for functions such as `ln` that the compiler cannot vectorise.
+    pub fn update_by_fours(&mut self, change: impl Fn(wide::f32x4) -> wide::f32x4) {
+        let (fours, rest) = self.data.as_chunks_mut::<4>();
+        fours.iter_mut().for_each(|four| *four = change((*four).into()).to_array());
+        rest.iter_mut().for_each(|value| *value = change(wide::f32x4::splat(*value)).to_array()[0]);
+    }
+
     pub fn mean(&self) -> f32 {
         let sum: f64 = self.data.iter().map(|&value| f64::from(value)).sum();
         (sum / self.data.len() as f64) as f32

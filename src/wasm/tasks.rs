@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::Result;
-use crate::fuse::{input, paper};
+use crate::fuse::{focus, input, paper, suggest};
 use crate::host::Task;
 use crate::raster::Frame;
 
@@ -19,6 +19,13 @@ pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
             })*
         };
     }
-    dispatch![Frame, input::Place, paper::Share,];
+    dispatch![
+        Frame,
+        input::Place,
+        focus::survey::TakeSurvey,
+        focus::blend::Cut,
+        suggest::Glance,
+        paper::Share,
+    ];
     unreachable!("{name} is not in the list of tasks")
 }

@@ -2,6 +2,7 @@
 
 use super::Job;
 use crate::error::check_range;
+use crate::fuse::input::position;
 use crate::fuse::{FuseOptions, FusePreset, Fused, FusionLayer};
 use crate::raster::{Plane, Raster};
 use crate::{Error, ErrorCode, Result};
@@ -27,12 +28,12 @@ pub async fn inspect(
     });
 
     let plane = match layer {
-        FusionLayer::Subband { frame, .. } => planes.swap_remove(fused.position(frame)?),
+        FusionLayer::Subband { frame, .. } => planes.swap_remove(position(&fused.inputs, frame)?),
         FusionLayer::SpatialFrequency { frame, .. } => {
-            job.rule.spatial_frequency(&planes[fused.position(frame)?])
+            job.rule.spatial_frequency(&planes[position(&fused.inputs, frame)?])
         }
         FusionLayer::FiringCounts { frame, .. } => {
-            let counts = job.rule.firing_counts(&planes).nth(fused.position(frame)?);
+            let counts = job.rule.firing_counts(&planes).nth(position(&fused.inputs, frame)?);
             counts.expect("one network for each frame").map(f32::from)
         }
         _ => {

@@ -1,0 +1,118 @@
+//! The `multimodal` preset: visible with thermal, or MRI with CT, PET or SPECT.
+//!
+//! Luma is fused at a working size, so that a scale means the same at any resolution. Finer detail
+//! and colour are then added at full size.
+
+mod glare;
+mod luma;
+mod placement;
+
+use futures_util::TryStreamExt;
+
+pub(super) use self::placement::same_shape;
+use super::geometry::Rectangle;
+use super::input::{Input, Place, unify};
+use super::patch::{self, Patch, Pixel, opacity, with_opacity};
+use super::{Fused, MultimodalOptions};
+use crate::host::{self, Stage};
+use crate::raster::resample::{enlarge_window, reduce};
+use crate::raster::{Plane, Raster, larger, smaller};
+use crate::{Error, ErrorCode, Result};
+
+/// Every source is in memory at once.
+pub const MAX_SENSORS: usize = 4;
+const WORKING_PIXELS: f32 = 500_000.0;
+
+/// One source at the working size, with luma from 0 to 255.
+struct Sensor {
+    luma: Plane,
+    /// 1 where the source has pixels, fading to 0 where it has none.
+    presence: Plane,
+    /// The mean square of the detail that is too fine for this size.
+    finer: Plane,
+}
+
+pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) -> Result<Fused> {
+    if inputs.len() > MAX_SENSORS {
+        let message = format!(
+            "The multimodal preset takes up to {MAX_SENSORS} images, but has {}. For a stack, use the focus preset.",
+            inputs.len()
+        );
+        return Err(Error::new(ErrorCode::TooLarge, message));
+    }
+    if let Some(false_colour) = options.false_colour {
+        let position = super::input::position(&inputs, false_colour.frame)?;
+        inputs[position].false_colour = Some(false_colour.map);
+    }
+    let reference = placement::place(&mut inputs, options.placement.as_ref())?;
+    let size = inputs[reference].frame.layout.size();
+    let layout = unify(&mut inputs, size, true);
+
+    Stage::Reading.report(0, inputs.len());
+    let reads = inputs.iter().map(|input| Place(input.clone(), size));
+    let rasters: Vec<Raster> = host::in_order(reads, 24 * size.0 * size.1).try_collect().await?;
+    Stage::Fusing.report(0, 2);
+    let factor = ((size.0 * size.1) as f32 / WORKING_PIXELS).sqrt().ceil() as usize;
+    let sensors: Vec<Sensor> = rasters.iter().map(|raster| Sensor::of(raster, factor)).collect();
+    let (fused, shares) = luma::fuse(&sensors);
+
+    Stage::Fusing.report(1, 2);
+    let white = layout.sample_type.full_scale();
+    let favoured = if options.balance < 0.0 { 0 } else { rasters.len() - 1 };
+    let mut image = Raster { metadata: rasters[reference].metadata.clone(), ..Raster::zeros(layout) };
+    for tile in Rectangle::whole(size).tiles((256, 128)) {
+        let enlarged = |plane: &Plane| enlarge_window(plane, factor, tile.columns(), tile.rows());
+        let sources: Vec<Patch> = rasters.iter().map(|raster| patch::load(raster, tile)).collect();
+        let mut luma = enlarged(&fused);
+        luma.update(|luma| luma * white / 255.0);
+        let mut chroma = luma.map(|_| Pixel::ZERO);
+        for ((pixels, sensor), share) in sources.iter().zip(&sensors).zip(&shares) {
+            let coarse = enlarged(&sensor.luma).data.into_iter().zip(enlarged(share).data);
+            for (((luma, chroma), &pixel), (coarse, share)) in
+                luma.data.iter_mut().zip(&mut chroma.data).zip(&pixels.data).zip(coarse)
+            {
+                let (own, opacity) = (patch::luma(pixel), opacity(pixel));
+                *luma += opacity * share * (own - coarse * white / 255.0);
+                *chroma =
+                    with_opacity(*chroma + (pixel - own) * opacity, larger(patch::opacity(*chroma), opacity));
+            }
+        }
+        let mut pixels = chroma.zip_map(&luma, |chroma, luma| into_gamut(luma, chroma, white));
+        pixels.zip_update(&sources[favoured], |fused, source| {
+            fused + (source - fused) * (options.balance.abs() * opacity(source))
+        });
+        patch::store(&mut image, (tile.x, tile.y), &pixels);
+    }
+    let aligned = inputs.iter().any(|input| input.to_frame != super::geometry::Map::IDENTITY);
+    Ok(Fused { image, inputs, reference, aligned, depth: None })
+}
+
+/// The colour of this luma with as much of the chroma as fits, since clipping would change the luma.
+#[inline]
+fn into_gamut(luma: f32, chroma: Pixel, white: f32) -> Pixel {
+    let luma = smaller(larger(0.0, luma), white);
+    let colour = with_opacity(chroma, 0.0);
+    let room = colour.simd_gt(Pixel::ZERO).select(Pixel::splat(white - luma), Pixel::splat(luma));
+    let fits = ((room + 1e-6 * white) / colour.abs()).fast_min(Pixel::ONE).fast_reduce_min();
+    with_opacity(colour * fits + luma, opacity(chroma))
+}
+
+impl Sensor {
+    fn of(raster: &Raster, factor: usize) -> Self {
+        let (mut full, known) = (raster.luma(), raster.known_pixels());
+        if let Some(known) = &known {
+            full.fill_unknown(known);
+        }
+        let scale = 255.0 / raster.data.sample_type().full_scale();
+        full.update(|luma| luma * scale);
+        let luma = reduce(&full, factor);
+        for strip in Rectangle::whole(full.size()).tiles((full.width, 64)) {
+            let coarse = enlarge_window(&luma, factor, strip.columns(), strip.rows());
+            let values = full.data[strip.y * strip.width..].iter_mut().zip(coarse.data);
+            values.for_each(|(value, coarse)| *value = (*value - coarse).powi(2));
+        }
+        let presence = known
+            .map_or_else(|| luma.map(|_| 1.0), |known| luma::feather(&reduce(&known.map(f32::from), factor)));
+        Self { finer: reduce(&full, factor), luma, presence }
+    }
+}

@@ -1,0 +1,85 @@
+//! Telling what a set of images is, from a few of them.
+
+use futures_util::TryStreamExt;
+use serde::{Deserialize, Serialize};
+
+use super::align::{self, Features};
+use super::multimodal::same_shape;
+use super::{Alignment, Suggestion};
+use crate::Result;
+use crate::host::{self, Task};
+use crate::raster::resample::{reduce, resize};
+use crate::raster::{Frame, Plane, Source, frames};
+
+/// The side of the copies that are compared.
+const SIDE: usize = 96;
+/// Unrelated images' edges agree by chance up to about this.
+const SHARED_EDGES: f32 = 0.2;
+
+/// A frame's luma, squeezed into a small square.
+#[derive(Serialize, Deserialize)]
+pub struct Glance(Frame);
+
+impl Task for Glance {
+    type Output = Plane;
+
+    async fn run(self) -> Result<Plane> {
+        let raster = self.0.read().await?;
+        let mut luma = raster.luma();
+        if let Some(known) = raster.known_pixels() {
+            luma.fill_unknown(&known);
+        }
+        Ok(resize(&reduce(&luma, luma.width.min(luma.height).div_ceil(4 * SIDE)), (SIDE, SIDE)))
+    }
+}
+
+/// Tells whether the sources are a focus stack, a pair from two sensors, slices, or unrelated.
+pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
+    let frames = frames(sources).await?;
+    let [first, _, ..] = &frames[..] else { return Ok(Suggestion::Single) };
+    let series_of = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.series.clone());
+    if first.slice.is_some() && frames.iter().all(|frame| series_of(frame) == series_of(first)) {
+        return Ok(Suggestion::Series);
+    }
+    let one_size = frames.iter().all(|frame| frame.layout.size() == first.layout.size());
+    let is_pair = frames.len() == 2 && same_shape(first.layout.size(), frames[1].layout.size());
+    if !one_size && !is_pair {
+        return Ok(Suggestion::Unrelated);
+    }
+
+    let middle = &frames[(frames.len() - 1) / 2..][..2];
+    let bytes_each = 16 * first.layout.width * first.layout.height;
+    let glances: Vec<Plane> =
+        host::in_order(middle.iter().cloned().map(Glance), bytes_each).try_collect().await?;
+    let [a, b] = [&glances[0], &glances[1]].map(Features::of);
+    let alike = align::estimate(&a, &b, Alignment::Similarity)
+        .likeness
+        .is_some_and(|likeness| likeness >= align::ONE_SENSOR);
+    Ok(match () {
+        () if alike && one_size => Suggestion::Stack,
+        () if is_pair && shared_edges(&glances[0], &glances[1]) > SHARED_EDGES => Suggestion::SensorPair,
+        () if sources.len() == 1 => Suggestion::Series,
+        () => Suggestion::Unrelated,
+    })
+}
+
+/// The correlation of the edges' directions, whichever side of each is the brighter.
+fn shared_edges(a: &Plane, b: &Plane) -> f32 {
+    let [a, b] = [a, b].map(|plane| {
+        // Doubling the gradient's angle makes opposite ones equal.
+        let doubled = Plane::from_fn(SIDE - 2, SIDE - 2, |x, y| {
+            let (across, down) =
+                (plane[(x + 2, y + 1)] - plane[(x, y + 1)], plane[(x + 1, y + 2)] - plane[(x + 1, y)]);
+            let strength = across.hypot(down).max(f32::MIN_POSITIVE);
+            [(across * across - down * down) / strength, 2.0 * across * down / strength]
+        });
+        // Horizons and walls are level and upright in any scene, so the mean direction does not count.
+        let centred = |part: usize| {
+            let (values, mean) = (doubled.map(|pair| pair[part]), doubled.map(|pair| pair[part]).mean());
+            values.data.into_iter().map(move |value| f64::from(value - mean))
+        };
+        centred(0).chain(centred(1)).collect::<Vec<f64>>()
+    });
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    (dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(f64::MIN_POSITIVE)) as f32
+}
