@@ -25,18 +25,11 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
-const licenceOf = (name: string): string => `## ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
-
-/** The licences of what the engine and the service worker bundle. Vite itself lists those of the page's libraries. */
+/** The licences of all that the site bundles. */
 const notices: Plugin = {
   name: "notices",
   generateBundle() {
     this.emitFile({ type: "asset", fileName: "NOTICES.txt", source: readFileSync("pkg/NOTICES.txt") });
-    this.emitFile({
-      type: "asset",
-      fileName: "offline-notices.txt",
-      source: ["workbox-core", "idb"].map(licenceOf).join("\n"),
-    });
   },
 };
 
@@ -50,7 +43,6 @@ export default defineConfig({
     target: "es2020",
     // The policy allows no data: URLs.
     assetsInlineLimit: 0,
-    license: { fileName: "page-notices.txt" },
   },
   plugins: [
     contentSecurityPolicy,

@@ -127,7 +127,7 @@ test("a batch is cancelled, and run again", async (t) => {
   await drop(page, { "a.png": discFile(4, 2), "b.png": discFile(1, 3) });
   await stall(page, "segmentationSummary", () => button(page, "Segment 2 images").click());
   await press(page, "Cancel");
-  assert.ok((await rowsOf(page, "Batch")).every((row) => row[2] !== "Working…"));
+  assert.ok((await rowsOf(page, "Batch")).every((row) => !row[2].endsWith("…")));
   await press(page, "Segment 2 images");
   assert.equal(readCsv((await zipOf(page))["objects.csv"]).length, 11);
 });

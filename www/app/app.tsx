@@ -1,5 +1,6 @@
 import type { ComponentType, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { batchJob } from "./batch/plan.js";
 import { BatchView } from "./batch/view.js";
 import { CompareView } from "./compare/view.js";
 import { dragging, dropPrompt } from "./drop.js";
@@ -8,7 +9,7 @@ import { Home } from "./home/home.js";
 import { openPicked } from "./home/pickers.js";
 import { opening } from "./open.js";
 import { SegmentView } from "./segment/view.js";
-import { framesIn, items, library, segmentSources, type View, view } from "./state/library.js";
+import { segmentSources, type View, view } from "./state/library.js";
 import { dismiss, notices } from "./state/notices.js";
 import { defaults } from "./state/settings.js";
 import { FileButton, IconButton } from "./ui/buttons.js";
@@ -46,8 +47,7 @@ export function App(): JSX.Element {
 }
 
 function Bar({ current }: { current: string }): JSX.Element {
-  const comparesFusion =
-    view.value === "fuse" || (view.value !== "segment" && !library.value.series && framesIn(items.value).length > 1);
+  const comparesFusion = view.value === "fuse" || (view.value !== "segment" && batchJob.value === "fuse");
   const tabs: View[] = ["segment", "fuse", "batch", comparesFusion ? "compare-fuse" : "compare-segment"];
   return (
     <header class="bar">

@@ -90,7 +90,7 @@ interface Wish {
 /** Settings outlast a drop, apart from those that would silently be wrong for the new images. */
 function forgetLastImage(next: Item[], { afresh }: Wish): void {
   if (afresh) chosen.value = {};
-  change({ segment: { level: undefined } });
+  change({ segment: { level: undefined }, fuse: { multimodal: { falseColour: undefined } } });
   if (framesIn(next).some(({ pixelSize }) => pixelSize)) change({ segment: { pixelSize: undefined } });
 }
 
@@ -125,16 +125,16 @@ async function show(found: Item[], refused: Refused[], wish: Wish, signal: Abort
   const all = (add ? [...fuseSources.value, ...found] : found).map((item) => ({ ...item }));
   const wanted = wish.view ?? (add || staysIn(view.value, all) ? view.value : undefined);
   if (!add && hasUnsavedEdits() && !confirm("Open these images, and lose the strokes that you have not saved?")) return;
-  const route: Route = wish.view ? { view: wish.view } : await routeOf(all, signal);
+  const route: Route = wanted === "fuse" || wish.view ? { view: wanted! } : await routeOf(all, signal);
   signal.throwIfAborted();
   batch(() => {
     closeModels();
     if (add) includeAdded(found);
     else forgetEdits(items.value.map(({ path }) => path));
-    if (items.value.length) forgetLastImage(all, wish);
+    if (items.value.length && !add) forgetLastImage(all, wish);
     library.value = { items: all, refused, series: Boolean(route.series), image: route.series };
     matching.value = route.matching ?? "ending";
-    batchJob.value = route.matching ? "fuse" : "segment";
+    batchJob.value = route.matching || route.view === "fuse" ? "fuse" : "segment";
     view.value = wanted ?? route.view;
   });
 }

@@ -1,13 +1,16 @@
 import { computed, effect, type Signal, signal, untracked } from "@preact/signals";
-import { type Controls, toCsv } from "pulselab";
+import { type Progress, toCsv } from "pulselab";
 import { Archive, forSpreadsheets } from "../files/save.js";
 import { Job } from "../state/job.js";
 import { isStray, items, library, view } from "../state/library.js";
 import { modelOf } from "../state/model.js";
 import { settingsFile } from "../state/settings-file.js";
+import { percent } from "../ui/format.js";
+import { STAGES } from "../ui/status.js";
 import { type Done, makePlan, type Plan } from "./tasks.js";
 
-export type Outcome = Done | Error | "running" | undefined;
+/** While a task runs, what it is doing. */
+export type Outcome = Done | Error | string | undefined;
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -39,10 +42,10 @@ export class Batch {
   }
 
   start(): void {
-    this.job.request(({ signal }) => this.#run({ signal }));
+    this.job.request(({ signal }) => this.#run(signal));
   }
 
-  async #run({ signal }: Required<Pick<Controls, "signal">>): Promise<Blob> {
+  async #run(signal: AbortSignal): Promise<Blob> {
     const { tasks, lanes, columns } = this.plan.value;
     const outcomes = this.outcomes.value;
     const settings = settingsFile();
@@ -53,8 +56,11 @@ export class Batch {
     const queue = tasks.entries();
     const lane = async (): Promise<void> => {
       for (const [index, task] of queue) {
-        outcomes[index].value = "running";
-        const outcome = await task.run(archive, { signal }).catch((error: Error) => error);
+        outcomes[index].value = "Working…";
+        const onProgress = ({ stage, done, total }: Progress): void => {
+          outcomes[index].value = `${STAGES[stage]}, ${percent(done / (total || 1))}…`;
+        };
+        const outcome = await task.run(archive, { signal, onProgress }).catch((error: Error) => error);
         outcomes[index].value = signal.aborted ? undefined : outcome;
         signal.throwIfAborted();
         this.finished.value++;

@@ -249,8 +249,8 @@ function Row({
           ? NO_MATCH
           : outcome instanceof Error
             ? outcome.message
-            : outcome === "running"
-              ? "Working…"
+            : typeof outcome === "string"
+              ? outcome
               : (outcome?.text ?? "–")}
       </td>
     </tr>

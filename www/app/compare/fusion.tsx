@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { type FuseOptions, type FusionMetrics, type FusionRule, openFusion, type TransformKind } from "pulselab";
 import { MatchingPicker, matching } from "../batch/plan.js";
 import { type Group, groupsOf } from "../files/match.js";
-import { fuseOptionsFor } from "../fuse/model.js";
+import { fuseOptionsFor, usedFramesOf } from "../fuse/model.js";
 import { RULES, TRANSFORMS } from "../fuse/names.js";
 import { Empty } from "../home/pickers.js";
 import { editsOf } from "../state/edits.js";
@@ -67,7 +67,7 @@ const pairs = computed((): Group[] => {
 
 /** Of a stack, the two frames that differ most: its ends. */
 function endsOf(pair: Group): number[] {
-  const frames = fuseOptionsFor(pair.items).frames ?? framesIn(pair.items).map((_, frame) => frame);
+  const frames = usedFramesOf(pair.items);
   return [frames[0], frames.at(-1)!];
 }
 

@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { type FrameInfo, type FuseOptions, type Fusion, type FusionLayer, openFusion } from "pulselab";
 import { type Edits, editsOf } from "../state/edits.js";
 import { Job } from "../state/job.js";
@@ -10,11 +10,17 @@ import { merged, settings } from "../state/settings.js";
 export const fuseOptionsFor = ([first]: Item[]): FuseOptions =>
   merged(settings.value.fuse, editsOf("fuse", first.path).current.value);
 
+/** The frames that go into the fusion, in order. Loaded settings may name others, which the engine refuses. */
+export function usedFramesOf(sources: Item[]): number[] {
+  const all = framesIn(sources).map((_, frame) => frame);
+  const { frames = all } = fuseOptionsFor(sources);
+  return frames.length > 1 && frames.every((frame) => frame < all.length) ? frames : all;
+}
+
 export type Show = "split" | FusionLayer["kind"];
 
 /** A stack or a pair, its fusion, and how the user is looking at it. */
 export class Fuser {
-  readonly path: string;
   readonly files: File[];
   readonly frames: FrameInfo[];
   readonly edits: Edits<FuseOptions>;
@@ -25,10 +31,8 @@ export class Fuser {
   readonly brush = signal(24);
   readonly placing = signal(false);
   readonly picked = signal<number>();
+  readonly used: ReadonlySignal<number[]>;
   readonly close: () => void;
-
-  /** The frames that go into the fusion, in order. */
-  readonly used = computed(() => this.edits.current.value.frames ?? this.frames.map((_, frame) => frame));
 
   /** The frame that the result is compared with, and that the brush paints from. */
   readonly frame = computed(() => {
@@ -38,10 +42,10 @@ export class Fuser {
   });
 
   constructor(sources: Item[]) {
-    this.path = sources[0].path;
     this.files = filesOf(sources);
     this.frames = framesIn(sources);
-    this.edits = editsOf("fuse", this.path);
+    this.edits = editsOf("fuse", sources[0].path);
+    this.used = computed(() => usedFramesOf(sources));
     const session = openFusion(this.files);
     const stop = this.job.follow(() => (view.value === "fuse" ? fuseOptionsFor(sources) : undefined), session.run);
     this.close = () => {

@@ -46,8 +46,7 @@ export function Home(): JSX.Element {
             restrictions. The other samples are simulated: a script of this project draws them.
           </p>
           <p>
-            Open-source notices: <a href="NOTICES.txt">the engine</a>, <a href="page-notices.txt">the page</a> and{" "}
-            <a href="offline-notices.txt">its offline copy</a>.
+            <a href="NOTICES.txt">Licences of the open-source code in this page</a>
           </p>
         </details>
       </footer>

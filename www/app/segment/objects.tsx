@@ -18,7 +18,7 @@ type Heading = [column: ObjectColumn, title: string, unit?: string];
 
 function columnsOf({ unit, slices }: Segmentation): Heading[] {
   const columns: Heading[] = [
-    ["id", "Object"],
+    ["id", "Number"],
     ["slice", "Slice"],
     ["area", "Area", `${unit}²`],
     ["perimeter", "Perimeter", unit],

@@ -3,7 +3,7 @@ import type { Stage } from "pulselab";
 import type { Job } from "../state/job.js";
 import { Button } from "./buttons.js";
 
-const STAGES: Record<Stage, string> = {
+export const STAGES: Record<Stage, string> = {
   reading: "Reading",
   analysing: "Aligning and comparing",
   fusing: "Fusing",
