@@ -9,8 +9,7 @@ use crate::raster::Plane;
 
 /// How a mask divides an image. Only `dice` and `iou` say whether it is right.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
-#[tsify(rename = "MaskMeasures")]
-pub struct Measures {
+pub struct MaskMeasures {
     /// U, from ½ to 1.
     pub uniformity: f64,
     /// S, from −1 to 1.
@@ -64,7 +63,7 @@ pub fn uniformity([a, b]: &[Class; 2], range: f64) -> f64 {
     1.0 - 2.0 * (a.scatter() + b.scatter()) / ((a.count + b.count) * range * range).max(f64::MIN_POSITIVE)
 }
 
-/// The sums behind [`Measures`], over any number of slices.
+/// The sums behind [`MaskMeasures`], over any number of slices.
 pub struct Tally {
     range: (f32, f32),
     /// Outside the mask and inside it, of values above the least.
@@ -114,7 +113,7 @@ impl Tally {
         *either += pairs().filter(|&(&own, &true_one)| own | true_one != 0).count() as f64;
     }
 
-    pub fn measures(&self) -> Measures {
+    pub fn measures(&self) -> MaskMeasures {
         let [outside, inside] = self.classes;
         let (least, most) = (f64::from(self.range.0), f64::from(self.range.1));
         let uniformity = uniformity(&self.classes, most - least);
@@ -127,7 +126,7 @@ impl Tally {
         let entropy = entropy(inside.count / (inside.count + outside.count).max(1.0));
         let iou = self.overlap.map(|(both, either)| if either > 0.0 { both / either } else { 1.0 });
         let compound = uniformity * shape * contrast * entropy;
-        Measures {
+        MaskMeasures {
             uniformity,
             shape,
             contrast,

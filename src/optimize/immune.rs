@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Generation, Optimizer, Point, Search};
+use super::{Generation, Optimizer, Point, Search, best_first};
 use crate::Result;
 use crate::error::check_range;
 
@@ -21,7 +21,6 @@ const GRADIENT_MOVES: [f64; 3] = [1.0 / 8.0, 1.0 / 32.0, 1.0 / 128.0];
 /// The settings of the immune algorithm.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[tsify(rename = "ImmuneOptions")]
 pub struct Immune {
     /// N, from 2 to 500.
     pub population: usize,
@@ -63,10 +62,6 @@ type Code<const N: usize> = [u16; N];
 
 fn encode<const N: usize>(position: [f64; N]) -> Code<N> {
     position.map(|gene| (gene.clamp(0.0, 1.0) * f64::from(LARGEST_CODE)).round() as u16)
-}
-
-fn best_first<const N: usize>(antibodies: &mut [Point<N>]) {
-    antibodies.sort_by(|a, b| b.value.total_cmp(&a.value));
 }
 
 fn length(vector: impl IntoIterator<Item = f64>) -> f64 {

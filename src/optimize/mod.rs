@@ -16,6 +16,10 @@ pub struct Point<const N: usize> {
     pub value: f64,
 }
 
+pub fn best_first<const N: usize>(points: &mut [Point<N>]) {
+    points.sort_by(|a, b| b.value.total_cmp(&a.value));
+}
+
 /// The state of a search after one generation. The first holds the starting population.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Generation<const N: usize> {

@@ -13,7 +13,6 @@ use crate::error::check_range;
 /// The settings of the particle swarm. The defaults are the usual constriction constants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[tsify(rename = "SwarmOptions")]
 pub struct Swarm {
     /// From 2 to 500.
     pub population: usize,

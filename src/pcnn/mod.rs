@@ -1,5 +1,6 @@
 //! The neuron models.
 
 pub mod counts;
+pub mod linking;
 pub mod pulses;
 pub mod waves;

@@ -19,7 +19,6 @@ pub enum NeuronModel {
 /// A network's constants. The presets `paper` and `pso-pcnn` tune `vL`, `beta`, `aE` and `vE`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-#[tsify(rename = "NetworkOptions")]
 pub struct Network {
     pub model: NeuronModel,
     /// From 1 to 100.

@@ -1,10 +1,11 @@
 //! The methods that the paper compares itself with, and Sauvola's.
 
-use super::SauvolaOptions;
 use super::firing::Firing;
+use super::kernels::sobel;
 use super::plan::{Plan, best};
 use super::slices::{Slices, Tones};
 use super::strokes::{BACKGROUND, OBJECT};
+use super::{SauvolaOptions, SegmentOptions};
 use crate::Result;
 use crate::metrics::segmentation::{Class, uniformity};
 use crate::pcnn::waves::spread;
@@ -103,29 +104,40 @@ impl Histogram {
 pub async fn global(
     slices: &mut Slices,
     bright: bool,
+    options: &SegmentOptions,
     bins: usize,
     choose: fn(&Histogram) -> f64,
 ) -> Result<Plan> {
-    let histogram = Histogram::of(slices, bins).await?;
-    let threshold = histogram.least + choose(&histogram);
+    const NAMES: [&str; 1] = ["threshold"];
+    let threshold = match options.given(NAMES)? {
+        Some([threshold]) => threshold,
+        None => Histogram::of(slices, bins).await.map(|histogram| histogram.least + choose(&histogram))?,
+    };
     let varies = slices.range.0 < slices.range.1;
-    Ok(Plan::new(bright, &[("threshold", threshold)], move |_, grey| {
+    Ok(Plan::new(bright, NAMES, [threshold], move |_, grey| {
         Firing::single(&grey.plane, |value| varies && (f64::from(value) > threshold) == bright)
     }))
 }
 
 /// Floods Sobel's gradient from the pixels that lie beyond the means of Otsu's two classes.
-pub async fn watershed(slices: &mut Slices, bright: bool) -> Result<Plan> {
-    let histogram = Histogram::of(slices, 256).await?;
-    let [low, high] = histogram.classes(histogram.otsu()).map(|class| histogram.least + class.mean());
+pub async fn watershed(slices: &mut Slices, bright: bool, options: &SegmentOptions) -> Result<Plan> {
+    const NAMES: [&str; 2] = ["darkMarkers", "brightMarkers"];
+    let [low, high] = match options.given(NAMES)? {
+        Some(levels) => levels,
+        None => {
+            let histogram = Histogram::of(slices, 256).await?;
+            let [dark, bright] =
+                histogram.classes(histogram.otsu()).map(|class| histogram.least + class.mean());
+            // A bin's centre may lie past every value in it.
+            [dark + histogram.first, bright - histogram.first]
+        }
+    };
     let [dark_mark, bright_mark] = if bright { [BACKGROUND, OBJECT] } else { [OBJECT, BACKGROUND] };
-    // A bin's centre may lie past every value in it.
     let (least, most) = slices.range;
-    let slack = histogram.first as f32;
-    Ok(Plan::new(bright, &[("darkMarkers", low), ("brightMarkers", high)], move |_, grey| {
+    Ok(Plan::new(bright, NAMES, [low, high], move |_, grey| {
         let mut marks = grey.plane.map(|value| match value {
-            _ if value <= low as f32 + slack => dark_mark,
-            _ if value >= high as f32 - slack => bright_mark,
+            _ if value <= low as f32 => dark_mark,
+            _ if value >= high as f32 => bright_mark,
             _ => 0,
         });
         let gradient = sobel(&Tones::new((least, most), true).apply(&grey.plane));
@@ -135,36 +147,13 @@ pub async fn watershed(slices: &mut Slices, bright: bool) -> Result<Plan> {
     }))
 }
 
-/// The magnitude of Sobel's gradient, unscaled.
-pub fn sobel(plane: &Plane) -> Plane {
-    let (width, height) = plane.size();
-    let mut output = Plane::filled(width, height, 0.0);
-    let (mut sums, mut differences) = (vec![0.0; width + 2], vec![0.0; width + 2]);
-    for (y, row) in output.rows_mut().enumerate() {
-        let columns =
-            plane.row(y.saturating_sub(1)).iter().zip(plane.row(y)).zip(plane.row((y + 1).min(height - 1)));
-        for ((sum, difference), ((up, own), down)) in
-            sums[1..].iter_mut().zip(&mut differences[1..]).zip(columns)
-        {
-            (*sum, *difference) = (up + 2.0 * own + down, down - up);
-        }
-        for padded in [&mut sums, &mut differences] {
-            (padded[0], padded[width + 1]) = (padded[1], padded[width]);
-        }
-        for ((value, sum), difference) in row.iter_mut().zip(sums.windows(3)).zip(differences.windows(3)) {
-            let (across, down): (f32, f32) =
-                (sum[2] - sum[0], difference[0] + 2.0 * difference[1] + difference[2]);
-            *value = (across * across + down * down).sqrt();
-        }
-    }
-    output
-}
-
 /// Objects lie below m (1 + k (s / R − 1)) in an image where they are dark, with R half of white.
-pub fn sauvola(slices: &Slices, bright: bool, SauvolaOptions { radius, k }: SauvolaOptions) -> Plan {
+pub fn sauvola(slices: &Slices, bright: bool, options: &SegmentOptions) -> Result<Plan> {
+    options.given([])?;
+    let SauvolaOptions { radius, k } = options.sauvola;
     let range = if slices.is_8_bit() { (0.0, 255.0) } else { slices.range };
     let tones = Tones::new(range, !bright);
-    Plan::new(bright, &[], move |_, grey| {
+    Ok(Plan::new(bright, [], [], move |_, grey| {
         let (width, height) = grey.plane.size();
         // scikit-image reflects about the last pixel, where the box filter would repeat it.
         let reflect = |index: usize, length: usize| {
@@ -182,5 +171,5 @@ pub fn sauvola(slices: &Slices, bright: bool, SauvolaOptions { radius, k }: Sauv
         });
         margin.zip_update(&padded, |threshold, value| threshold - value);
         Firing::single(&margin.crop(radius..radius + width, radius..radius + height), |margin| margin > 0.0)
-    })
+    }))
 }

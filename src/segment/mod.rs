@@ -17,11 +17,14 @@
 //! # Ok::<_, pulselab::Error>(())
 //! ```
 
+mod auto;
 mod cache;
 mod classic;
 mod firing;
+mod kernels;
 mod layers;
 mod objects;
+mod one_object;
 mod options;
 mod paper;
 mod plan;
@@ -34,7 +37,7 @@ mod table;
 pub use layers::{ExportLayer, MaskLayer, MaskView};
 pub use objects::MeasuredObject;
 pub use options::*;
-pub use plan::TunedParameter;
+
 pub use result::{SegmentSummary, Segmentation, SliceSummary};
 pub use segmenter::Segmenter;
 pub use table::{CsvCell, ObjectColumn, ObjectQuery, SizeHistogram, to_csv};

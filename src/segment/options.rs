@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::Result;
 use crate::error::check_range;
 use crate::optimize::{Immune, Swarm};
 use crate::pcnn::pulses::Network;
 use crate::raster::PixelSize;
 use crate::raster::brush::BrushPath;
+use crate::{Error, ErrorCode, Result};
 
 /// The method: three presets, then those that the paper compares itself with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -70,6 +70,14 @@ pub struct Stroke {
     #[serde(default)]
     pub slice: usize,
     pub path: BrushPath,
+}
+
+/// A value that a method chose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct TunedParameter {
+    pub name: String,
+    pub value: f64,
 }
 
 /// A rectangle of whole pixels.
@@ -161,6 +169,8 @@ pub struct SegmentOptions {
     /// The step of the firing order at which the mask is taken, from 1 to the summary's `levels`.
     /// Left out, the method chooses it.
     pub level: Option<u8>,
+    /// The `parameters` of an earlier summary of the same preset, to use in place of a search.
+    pub parameters: Vec<TunedParameter>,
     /// These guide `auto` and `object`. The other methods take only the polarity from them.
     pub strokes: Vec<Stroke>,
     /// The region of interest. Nothing outside it affects the result.
@@ -188,6 +198,7 @@ impl Default for SegmentOptions {
             channel: Channel::Luma,
             polarity: Polarity::Auto,
             level: None,
+            parameters: Vec::new(),
             strokes: Vec::new(),
             roi: None,
             cleanup: Cleanup::default(),
@@ -203,6 +214,20 @@ impl Default for SegmentOptions {
 }
 
 impl SegmentOptions {
+    /// The values of `parameters`, if there are any, which must have exactly these names.
+    pub(super) fn given<const N: usize>(&self, names: [&str; N]) -> Result<Option<[f64; N]>> {
+        if self.parameters.is_empty() {
+            return Ok(None);
+        }
+        let find = |name| self.parameters.iter().find(|given| given.name == name).map(|given| given.value);
+        let values: Vec<f64> = names.into_iter().filter_map(find).collect();
+        values.try_into().ok().filter(|_| self.parameters.len() == N).map(Some).ok_or_else(|| {
+            let message =
+                format!("This preset's parameters are [{}]. Give just those, or none.", names.join(", "));
+            Error::new(ErrorCode::BadOption, message)
+        })
+    }
+
     /// Checks all that can be checked without the image.
     pub fn validate(&self) -> Result<()> {
         self.strokes.iter().try_for_each(|stroke| stroke.path.validate())?;

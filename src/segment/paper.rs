@@ -1,12 +1,12 @@
 //! The method of Li et al.: the network of highest entropy, and the same network set by hand.
 
-use super::SegmentOptions;
 use super::firing::Firing;
 use super::plan::{Plan, best, tune};
 use super::slices::{Slices, Tones, reduce_to};
+use super::{SegmentOptions, SegmentPreset};
 use crate::Result;
 use crate::metrics::segmentation::{Class, entropy};
-use crate::optimize::{Optimizer, Search};
+use crate::optimize::{Optimizer, Search, best_first};
 use crate::pcnn::pulses::Network;
 use crate::raster::Plane;
 
@@ -38,58 +38,67 @@ fn record(network: &Network, stimulus: &Plane, complement: bool) -> Firing {
     Firing::Repeated(bits)
 }
 
-fn plan(network: Network, tones: Tones, bright: bool, level: u8, complement: bool) -> Plan {
-    let parameters = [("vL", network.v_l), ("beta", network.beta), ("aE", network.a_e), ("vE", network.v_e)];
-    let plan = Plan::new(bright, &parameters, move |_, grey| {
+/// A network, the iteration that is its mask, and the history of the search that found it.
+struct Choice {
+    network: Network,
+    level: u8,
+    /// Whether the neurons that do not fire are the object.
+    complement: bool,
+    affinity: Vec<(f64, f64)>,
+}
+
+impl Choice {
+    fn untuned(network: Network, complement: bool, stimulus: &Plane) -> Self {
+        Self { network, level: best_iteration(&network, stimulus).0, complement, affinity: Vec::new() }
+    }
+
+    fn tuned(optimizer: &impl Optimizer, stimulus: &Plane, options: &SegmentOptions) -> Self {
+        let network = |[v_l, beta, a_e, v_e]: [f64; 4]| Network { v_l, beta, a_e, v_e, ..options.network };
+        let small = reduce_to(stimulus, SEARCH_SIDE);
+        let mut objective = |genes| best_iteration(&network(genes), &small).1;
+        let mut search = Search::new(&mut objective, options.seed);
+        search.goal = options.target_entropy;
+        let (mut last, affinity) = tune(optimizer, search);
+
+        best_first(&mut last.population);
+        let mut finalists = Vec::new();
+        for point in std::iter::once(last.best).chain(last.population) {
+            let (level, entropy) = best_iteration(&network(point.position), stimulus);
+            finalists.push(((network(point.position), level), entropy));
+            if entropy > options.target_entropy {
+                break;
+            }
+        }
+        let ((network, level), _) = best(finalists).expect("there is a best point");
+
+        // Entropy does not say which half is the object, and a late iteration may hold the darker one.
+        let mut classes = [Class::default(); 2];
+        for (&value, &fired) in small.data.iter().zip(&record(&network, &small, false).mask(level).data) {
+            classes[usize::from(fired)].add(value.into(), 1.0);
+        }
+        let complement = classes[1].count > 0.0 && classes[1].mean() < classes[0].mean();
+        Self { network, level, complement, affinity }
+    }
+}
+
+pub async fn plan(slices: &mut Slices, bright: bool, options: &SegmentOptions) -> Result<Plan> {
+    const NAMES: [&str; 5] = ["vL", "beta", "aE", "vE", "complement"];
+    let tones = Tones::new(slices.range, bright);
+    let stimulus = tones.apply(&reduce_to(&slices.grey(slices.by_contrast[0]).await?.plane, REFINING_SIDE));
+    let Choice { network, level, complement, affinity } = match (options.given(NAMES)?, options.preset) {
+        (Some([v_l, beta, a_e, v_e, complement]), _) => {
+            let network = Network { v_l, beta, a_e, v_e, ..options.network };
+            network.validate()?;
+            Choice::untuned(network, complement != 0.0, &stimulus)
+        }
+        (_, SegmentPreset::Paper) => Choice::tuned(&options.immune, &stimulus, options),
+        (_, SegmentPreset::PsoPcnn) => Choice::tuned(&options.swarm, &stimulus, options),
+        _ => Choice::untuned(options.network, false, &stimulus),
+    };
+    let values = [network.v_l, network.beta, network.a_e, network.v_e, complement.into()];
+    let plan = Plan::new(bright, NAMES, values, move |_, grey| {
         record(&network, &tones.apply(&grey.plane), complement)
     });
-    Plan { levels: network.iterations, level, bytes_per_pixel: network.iterations.div_ceil(8).into(), ..plan }
-}
-
-async fn stimulus(slices: &mut Slices, bright: bool) -> Result<(Tones, Plane)> {
-    let tones = Tones::new(slices.range, bright);
-    Ok((tones, tones.apply(&slices.grey(slices.by_contrast[0]).await?.plane)))
-}
-
-pub async fn hand_set(slices: &mut Slices, bright: bool, network: Network) -> Result<Plan> {
-    let (tones, stimulus) = stimulus(slices, bright).await?;
-    Ok(plan(network, tones, bright, best_iteration(&network, &stimulus).0, false))
-}
-
-pub async fn tuned(
-    slices: &mut Slices,
-    bright: bool,
-    options: &SegmentOptions,
-    optimizer: &impl Optimizer,
-) -> Result<Plan> {
-    let (tones, stimulus) = stimulus(slices, bright).await?;
-    if slices.range.0 == slices.range.1 {
-        return Ok(plan(options.network, tones, bright, 1, false));
-    }
-    let network = |[v_l, beta, a_e, v_e]: [f64; 4]| Network { v_l, beta, a_e, v_e, ..options.network };
-    let small = reduce_to(&stimulus, SEARCH_SIDE);
-    let mut objective = |genes| best_iteration(&network(genes), &small).1;
-    let mut search = Search::new(&mut objective, options.seed);
-    search.goal = options.target_entropy;
-    let (mut last, affinity) = tune(optimizer, search);
-
-    let larger = reduce_to(&stimulus, REFINING_SIDE);
-    last.population.sort_by(|a, b| b.value.total_cmp(&a.value));
-    let mut finalists = Vec::new();
-    for point in std::iter::once(last.best).chain(last.population) {
-        let (level, entropy) = best_iteration(&network(point.position), &larger);
-        finalists.push(((network(point.position), level), entropy));
-        if entropy > options.target_entropy {
-            break;
-        }
-    }
-    let ((network, level), _) = best(finalists).expect("there is a best point");
-
-    // Entropy does not say which half is the object, and a late iteration may hold the darker one.
-    let mut classes = [Class::default(); 2];
-    for (&value, &fired) in small.data.iter().zip(&record(&network, &small, false).mask(level).data) {
-        classes[usize::from(fired)].add(value.into(), 1.0);
-    }
-    let complement = classes[1].count > 0.0 && classes[1].mean() < classes[0].mean();
-    Ok(Plan { affinity, ..plan(network, tones, bright, level, complement) })
+    let bytes_per_pixel = network.iterations.div_ceil(8).into();
+    Ok(Plan { levels: network.iterations, level, bytes_per_pixel, affinity, ..plan })
 }

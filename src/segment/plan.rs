@@ -1,22 +1,14 @@
 //! What a method decides once, for all the slices.
 
-use serde::Serialize;
-use tsify::Tsify;
-
+use super::classic::Histogram;
 use super::firing::Firing;
 use super::slices::{Grey, Slices};
 use super::strokes::Mark;
-use super::{Polarity, SegmentOptions, SegmentPreset, classic, paper};
+use super::{Polarity, SegmentOptions, SegmentPreset, TunedParameter, auto, classic, one_object, paper};
 use crate::Result;
 use crate::host::{Progress, Stage, report};
+use crate::metrics::segmentation::Class;
 use crate::optimize::{Generation, Optimizer, Search};
-
-/// A value that the method chose.
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
-pub struct TunedParameter {
-    pub name: String,
-    pub value: f64,
-}
 
 /// Turns a slice, given with its number, into its firing.
 type Fire = dyn Fn(usize, &Grey) -> Firing;
@@ -36,13 +28,17 @@ pub struct Plan {
 
 impl Plan {
     /// A plan with a single level.
-    pub fn new(
+    pub fn new<const N: usize>(
         bright: bool,
-        parameters: &[(&str, f64)],
+        names: [&str; N],
+        values: [f64; N],
         fire: impl Fn(usize, &Grey) -> Firing + 'static,
     ) -> Self {
-        let parameters =
-            parameters.iter().map(|&(name, value)| TunedParameter { name: name.into(), value }).collect();
+        let parameters = names
+            .into_iter()
+            .zip(values)
+            .map(|(name, value)| TunedParameter { name: name.into(), value })
+            .collect();
         Self {
             fire: Box::new(fire),
             bytes_per_pixel: 1,
@@ -54,29 +50,50 @@ impl Plan {
         }
     }
 
-    pub async fn make(slices: &mut Slices, marks: Vec<Vec<Mark>>, options: &SegmentOptions) -> Result<Self> {
-        let bright = options.polarity != Polarity::Dark;
-        let _ = marks;
+    pub async fn make(
+        slices: &mut Slices,
+        memo: &mut auto::Memo,
+        marks: Vec<Vec<Mark>>,
+        options: &SegmentOptions,
+    ) -> Result<Self> {
+        let bright = match (options.polarity, marked_polarity(slices, &marks).await?) {
+            (Polarity::Auto, Some(bright)) => bright,
+            (Polarity::Auto, None) => memo.polarity(slices).await?,
+            (polarity, _) => polarity == Polarity::Bright,
+        };
         match options.preset {
-            SegmentPreset::Paper => paper::tuned(slices, bright, options, &options.immune).await,
-            SegmentPreset::PsoPcnn => paper::tuned(slices, bright, options, &options.swarm).await,
-            SegmentPreset::Pcnn => paper::hand_set(slices, bright, options.network).await,
-            SegmentPreset::Otsu | SegmentPreset::Auto | SegmentPreset::Object => {
-                classic::global(slices, bright, 256, classic::Histogram::otsu).await
+            SegmentPreset::Auto => auto::plan(slices, memo, bright, marks, options).await,
+            SegmentPreset::Object => one_object::plan(slices, bright, marks, options).await,
+            SegmentPreset::Paper | SegmentPreset::PsoPcnn | SegmentPreset::Pcnn => {
+                paper::plan(slices, bright, options).await
             }
+            SegmentPreset::Otsu => classic::global(slices, bright, options, 256, Histogram::otsu).await,
             SegmentPreset::MaxEntropy => {
-                classic::global(slices, bright, 256, classic::Histogram::kapur).await
+                classic::global(slices, bright, options, 256, Histogram::kapur).await
             }
             SegmentPreset::CrossEntropy => {
-                classic::global(slices, bright, 1 << 16, classic::Histogram::li).await
+                classic::global(slices, bright, options, 1 << 16, Histogram::li).await
             }
             SegmentPreset::RegionConsistency => {
-                classic::global(slices, bright, 256, classic::Histogram::most_uniform).await
+                classic::global(slices, bright, options, 256, Histogram::most_uniform).await
             }
-            SegmentPreset::Watershed => classic::watershed(slices, bright).await,
-            SegmentPreset::Sauvola => Ok(classic::sauvola(slices, bright, options.sauvola)),
+            SegmentPreset::Watershed => classic::watershed(slices, bright, options).await,
+            SegmentPreset::Sauvola => classic::sauvola(slices, bright, options),
         }
     }
+}
+
+/// Whether the object strokes lie on brighter pixels than the background strokes, if there are both.
+async fn marked_polarity(slices: &mut Slices, marks: &[Vec<Mark>]) -> Result<Option<bool>> {
+    let mut classes = [Class::default(); 2];
+    for (slice, marks) in marks.iter().enumerate().filter(|(_, marks)| !marks.is_empty()) {
+        let grey = slices.grey(slice).await?;
+        marks
+            .iter()
+            .for_each(|mark| classes[usize::from(mark.object)].add(grey.plane[(mark.x, mark.y)].into(), 1.0));
+    }
+    let [background, object] = classes;
+    Ok((background.count * object.count > 0.0).then(|| object.mean() >= background.mean()))
 }
 
 /// Runs a search and reports its progress. Gives the last generation, and the affinity of each.

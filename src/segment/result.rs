@@ -8,7 +8,7 @@ use super::slices::{Slices, crop};
 use super::{Polarity, SegmentOptions, SegmentPreset, TunedParameter};
 use crate::Result;
 use crate::error::check_range;
-use crate::metrics::segmentation::{Measures, Tally};
+use crate::metrics::segmentation::{MaskMeasures, Tally};
 use crate::raster::{PixelSize, Plane, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -123,7 +123,7 @@ impl Segmentation<'_> {
 
     /// U, S, C and E within the region of interest, over all the slices. `truth` is empty, or has a
     /// page for each slice in which objects are not 0; it adds Dice and IoU.
-    pub async fn measures(&mut self, truth: &[Source]) -> Result<Measures> {
+    pub async fn measures(&mut self, truth: &[Source]) -> Result<MaskMeasures> {
         let truth = matching_pages(&self.slices.frames, truth, "true mask").await?;
         let mut tally = Tally::new(self.slices.range);
         for (slice, objects) in self.found.objects.iter().enumerate() {

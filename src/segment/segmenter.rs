@@ -8,7 +8,7 @@ use super::objects::{self, Objects};
 use super::plan::Plan;
 use super::slices::Slices;
 use super::table::Table;
-use super::{Channel, Cleanup, Rectangle, SegmentOptions, Segmentation, strokes};
+use super::{Channel, Cleanup, Rectangle, SegmentOptions, Segmentation, auto, strokes};
 use crate::error::check_range;
 use crate::host::{Stage, now};
 use crate::raster::{Frame, Plane, Source, frames};
@@ -19,6 +19,7 @@ pub struct Segmenter {
     frames: Vec<Frame>,
     painted: Vec<Plane<u8>>,
     read: Option<((Channel, Option<Rectangle>), Slices)>,
+    memo: auto::Memo,
     planned: Option<(SegmentOptions, Planned)>,
     found: Option<((u8, Cleanup), Found)>,
 }
@@ -54,7 +55,14 @@ impl Segmenter {
         if frames.is_empty() {
             return Err(Error::new(ErrorCode::BadInput, "There is no image to segment. Give at least one."));
         }
-        Ok(Self { frames, painted: Vec::new(), read: None, planned: None, found: None })
+        Ok(Self {
+            frames,
+            painted: Vec::new(),
+            read: None,
+            memo: auto::Memo::default(),
+            planned: None,
+            found: None,
+        })
     }
 
     /// Sets strokes that are painted into images, a page for each slice: 255 object, 128 background
@@ -76,7 +84,7 @@ impl Segmenter {
 
         let key = (options.channel, options.roi);
         if expire(&mut self.read, &key) {
-            (self.planned, self.found) = (None, None);
+            (self.memo, self.planned, self.found) = Default::default();
             self.read = Some((key, Slices::read(&self.frames, options.channel, options.roi).await?));
         }
         let (_, slices) = self.read.as_mut().expect("just filled");
@@ -86,7 +94,7 @@ impl Segmenter {
         if expire(&mut self.planned, &key) {
             self.found = None;
             let marks = strokes::marks(slices, &options.strokes, &self.painted)?;
-            let plan = Plan::make(slices, marks, options).await?;
+            let plan = Plan::make(slices, &mut self.memo, marks, options).await?;
             let firings = SliceCache::new(slices.largest() * plan.bytes_per_pixel);
             self.planned = Some((key, Planned { plan, firings }));
         }

@@ -48,6 +48,15 @@ impl Grey {
         }
     }
 
+    fn range(&self) -> (f32, f32) {
+        match &self.known {
+            None => self.plane.range(),
+            Some(known) => {
+                self.plane.zip_map(known, |value, known| if known == 0 { f32::NAN } else { value }).range()
+            }
+        }
+    }
+
     /// Clears the unknown pixels of a mask.
     pub fn clear_unknown(&self, mask: &mut Plane<u8>) {
         if let Some(known) = &self.known {
@@ -96,10 +105,8 @@ impl Slices {
             Stage::Reading.report(slice, frames.len());
             let grey = slices.grey(slice).await?;
             slices.has_unknown |= grey.known.is_some();
-            if grey.known.as_ref().is_none_or(|known| known.data.contains(&1)) {
-                let (least, most) = grey.plane.range();
-                slices.range = (slices.range.0.min(least), slices.range.1.max(most));
-            }
+            let (least, most) = grey.range();
+            slices.range = (slices.range.0.min(least), slices.range.1.max(most));
             contrasts.push(if frames.len() > 1 { contrast(&grey.plane) } else { 0.0 });
         }
         if slices.range.0 > slices.range.1 {
@@ -166,7 +173,11 @@ impl Tones {
         if bright { Self { zero: least, gain } } else { Self { zero: most, gain: -gain } }
     }
 
+    pub fn of(self, value: f32) -> f32 {
+        (value - self.zero) * self.gain
+    }
+
     pub fn apply(self, plane: &Plane) -> Plane {
-        plane.map(|value| (value - self.zero) * self.gain)
+        plane.map(|value| self.of(value))
     }
 }

@@ -1,5 +1,6 @@
 //! The pixels that the user has marked.
 
+use super::firing::NEVER;
 use super::slices::{Slices, crop};
 use super::{Stroke, StrokeKind};
 use crate::error::check_range;
@@ -15,6 +16,18 @@ pub struct Mark {
     pub x: usize,
     pub y: usize,
     pub object: bool,
+}
+
+impl Mark {
+    /// The mark on a copy that is reduced by `scale`.
+    pub fn reduced(self, scale: usize) -> Self {
+        Self { x: self.x / scale, y: self.y / scale, ..self }
+    }
+}
+
+/// Makes the marked pixels what they are marked as, at every level.
+pub fn impose(order: &mut Plane<u8>, marks: &[Mark]) {
+    marks.iter().for_each(|mark| order[(mark.x, mark.y)] = if mark.object { 1 } else { NEVER });
 }
 
 /// Reads strokes that were painted into an image.

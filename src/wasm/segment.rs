@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{give, parse, take, take_all, with_kept};
 use crate::Result;
-use crate::metrics::segmentation::Measures;
+use crate::metrics::segmentation::MaskMeasures;
 use crate::optimize::benchmark::{TestFunction, Trial, run_trial};
 use crate::raster::{Raster, Source};
 use crate::segment::{
@@ -151,7 +151,7 @@ pub async fn export(
 }
 
 #[wasm_bindgen(js_name = segmentationMeasures)]
-pub async fn measures(handle: Ts<SegmentationHandle>, truth: Vec<Ts<Source>>) -> Result<Ts<Measures>> {
+pub async fn measures(handle: Ts<SegmentationHandle>, truth: Vec<Ts<Source>>) -> Result<Ts<MaskMeasures>> {
     with_result(handle, async |result| Ok(give(&result.measures(&take_all(truth)?).await?))).await
 }
 

@@ -7,10 +7,18 @@ mod split;
 
 pub use measure::{MeasuredObject, measure};
 pub use runs::{Connectivity, Objects};
+pub use split::distances;
 
 use super::slices::Grey;
 use super::{Cleanup, Rectangle};
 use crate::raster::Plane;
+
+/// Sets the background that has no way to the border, in a mask of 0 and 1.
+pub fn fill_holes(mask: &mut Plane<u8>) {
+    let mut holes = Objects::of(&mask.map(|value| value ^ 1), Connectivity::Four);
+    holes.retain(|_, extent| !extent.touches_edge(mask.size()));
+    holes.paint(mask, (0, 0), |_| 1);
+}
 
 /// The objects that remain of a mask of 0 and 1, which covers `window` of the given slice.
 pub fn find(
@@ -21,9 +29,7 @@ pub fn find(
     cleanup: &Cleanup,
 ) -> Objects {
     if cleanup.fill_holes {
-        let mut holes = Objects::of(&mask.map(|value| value ^ 1), Connectivity::Four);
-        holes.retain(|_, extent| !extent.touches_edge(mask.size()));
-        holes.paint(&mut mask, (0, 0), |_| 1);
+        fill_holes(&mut mask);
     }
     if let Some(grey) = known {
         grey.clear_unknown(&mut mask);

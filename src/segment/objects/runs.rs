@@ -140,6 +140,16 @@ impl Objects {
         self.extents.iter().map(|extent| extent.area).sum()
     }
 
+    /// Combines the values that each object covers.
+    pub fn fold<T: Copy>(&self, plane: &Plane<T>, start: T, combine: impl Fn(T, T) -> T) -> Vec<T> {
+        let mut folded = vec![start; self.extents.len()];
+        for (y, run) in self.runs() {
+            folded[run.object()] =
+                plane.row(y)[run.columns()].iter().copied().fold(folded[run.object()], &combine);
+        }
+        folded
+    }
+
     /// Keeps some objects, and numbers them anew.
     pub fn retain(&mut self, keep: impl Fn(usize, &Extent) -> bool) {
         let mut numbers = Vec::with_capacity(self.extents.len());

@@ -1,0 +1,134 @@
+//! A first look at an image: how noisy it is, and at what scale its edges are clearest.
+
+use crate::raster::Plane;
+use crate::raster::filter::{box_mean, gaussian};
+use crate::raster::resample::reduce;
+use crate::segment::kernels::{despeckle, quantile, scattered, sobel};
+use crate::segment::slices::{Grey, Tones};
+
+const SAMPLES: usize = 8192;
+/// The deviation of each component of [`Octave::gradient`], for white noise of deviation 1.
+const WHITE_GRADIENT: f32 = 0.15;
+/// The median length of a vector of two such components, in deviations.
+const RAYLEIGH_MEDIAN: f32 = 1.177;
+/// Demosaicing and compression make noise this much stronger than its finest grain suggests.
+const MOST_CORRELATION: f32 = 3.0;
+/// In deviations of the noise: a gradient that noise does not reach, and one that gives a clean outline.
+pub const SIGNIFICANT: f32 = 6.0;
+const CLEAR: f32 = 10.0;
+/// Edges that get this much steeper at half the size are wider than the pixels need.
+const OVERSAMPLED: f32 = 1.6;
+/// What is still that smooth on so few pixels is the lighting, not an object.
+const LEAST_PIXELS: usize = 24 * 24;
+
+/// The image at one scale.
+pub struct Octave {
+    pub sharp: Plane,
+    pub smooth: Plane,
+    pub gradient: Plane,
+}
+
+impl Octave {
+    fn of(sharp: Plane) -> Self {
+        let smooth = gaussian(&sharp, 1.0);
+        Self { gradient: sobel(&smooth), sharp, smooth }
+    }
+
+    pub fn new(plane: &Plane, tones: Tones, scale: usize) -> Self {
+        let clean = despeckle(&tones.apply(plane));
+        Self::of(if scale == 1 { clean } else { reduce(&clean, scale) })
+    }
+
+    /// The deviation of the gradient's noise, seen at the given pixels. `white` is what it would be
+    /// if the noise of neighbouring pixels were independent.
+    fn noise(&self, pixels: &[usize], white: f32, rounding: f32) -> f32 {
+        let median = quantile(&mut pixels.iter().map(|&k| self.gradient.data[k]).collect::<Vec<_>>(), 0.5);
+        let typical = median / RAYLEIGH_MEDIAN;
+        // In a crowded image the typical gradient is that of the objects.
+        let is_crowded =
+            typical > (MOST_CORRELATION * white).max(2.0 * rounding) && !self.is_gaussian(pixels);
+        (if is_crowded { white } else { typical.max(white) }).max(WHITE_GRADIENT * rounding)
+    }
+
+    /// Whether the detail is distributed as noise is, whatever its grain.
+    fn is_gaussian(&self, pixels: &[usize]) -> bool {
+        let mean = box_mean(&self.smooth, 8);
+        let mut detail: Vec<f32> = pixels.iter().map(|&k| self.smooth.data[k] - mean.data[k]).collect();
+        let [far_low, low, middle, high, far_high] =
+            [0.023, 0.159, 0.5, 0.841, 0.977].map(|share| quantile(&mut detail, share));
+        let deviation = (high - low) / 2.0;
+        [low - far_low, middle - low, high - middle, far_high - high]
+            .iter()
+            .all(|gap| (gap - deviation).abs() < 0.15 * deviation)
+    }
+
+    /// The typical gradient of the edges that stand out from the noise, or 0 without any.
+    fn edge_strength(&self, noise: f32) -> f32 {
+        let (mut count, mut squares, mut fourths) = (0, 0.0, 0.0);
+        for &gradient in self.gradient.data.iter().filter(|&&gradient| gradient > SIGNIFICANT * noise) {
+            let square = f64::from(gradient * gradient);
+            (count, squares, fourths) = (count + 1, squares + square, fourths + square * square);
+        }
+        if count < 4 { 0.0 } else { (fourths / squares).sqrt() as f32 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Survey {
+    /// The network works on means of so many pixels a side.
+    pub scale: usize,
+    /// The deviation of the gradient's noise at that scale, with the range of values as 1.
+    pub noise: f32,
+    /// Whether anything stands out from the noise and the lighting.
+    pub has_objects: bool,
+}
+
+impl Survey {
+    /// Halves the image for as long as its edges are lost in noise, or are needlessly wide.
+    pub fn of(grey: &Grey, tones: Tones) -> Self {
+        let mut octave = Octave::new(&grey.plane, tones, 1);
+        let known_pixels = |plane: &Plane, scale: usize| -> Vec<usize> {
+            let place = |k: usize| (k % plane.width * scale, k / plane.width * scale);
+            let is_known = |&k: &usize| grey.known.as_ref().is_none_or(|known| known[place(k)] != 0);
+            scattered(plane.data.len(), SAMPLES).filter(is_known).collect()
+        };
+        let (grain, rounding) = pixel_noise(&grey.plane, tones, &known_pixels(&grey.plane, 1));
+        let look = |octave: &Octave, scale: usize| {
+            let noise = octave.noise(
+                &known_pixels(&octave.sharp, scale),
+                WHITE_GRADIENT * grain / scale as f32,
+                rounding,
+            );
+            (Self { scale, noise, has_objects: true }, octave.edge_strength(noise))
+        };
+        let (mut survey, mut strength) = look(&octave, 1);
+        let nothing = Self { has_objects: false, ..survey };
+        while octave.sharp.data.len() >= 4 * LEAST_PIXELS {
+            octave = Octave::of(reduce(&octave.sharp, 2));
+            let (coarser, coarser_strength) = look(&octave, 2 * survey.scale);
+            let clarity = strength / survey.noise;
+            let is_clearer = clarity < CLEAR && coarser_strength / coarser.noise > 1.2 * clarity;
+            if strength > 0.0 && !is_clearer && coarser_strength < OVERSAMPLED * strength {
+                return survey;
+            }
+            (survey, strength) = (coarser, coarser_strength);
+        }
+        // An image too small to halve is taken as it is.
+        Self { has_objects: survey.scale == 1, ..nothing }
+    }
+}
+
+/// The deviation of the pixels' own noise, where it is strongest, and half the finest step between
+/// values, which is what rounding leaves on a slope. In an image of few levels, the steps are objects.
+fn pixel_noise(plane: &Plane, tones: Tones, pixels: &[usize]) -> (f32, f32) {
+    let value = |k: usize| tones.of(plane.data[k]);
+    let squares = pixels.iter().filter(|&&k| k + plane.width + 1 < plane.data.len());
+    let mut twists: Vec<f32> = squares
+        .map(|&k| (value(k) - value(k + 1) - value(k + plane.width) + value(k + plane.width + 1)).abs() / 2.0)
+        .collect();
+    let steps = pixels.iter().map(|&k| (value(k) - value(k.saturating_sub(1))).abs());
+    let finest = steps.filter(|&step| step > 0.0).fold(1.0, f32::min);
+    let is_drawing = finest > 0.9 || quantile(&mut twists, 0.75) == 0.0;
+    let finest = if is_drawing { finest.min(1.0 / 8.0) } else { finest };
+    (quantile(&mut twists, 0.9) / 1.645, (finest / 2.0).max(1e-6))
+}
