@@ -14,11 +14,12 @@ test("the wheel zooms to single pixels, which a worker draws only for what is on
   const page = await visit(t, {
     prepare: (page) =>
       page.addInitScript(() => {
-        const original = createImageBitmap;
         window.largest = 0;
-        window.createImageBitmap = (image) => {
-          window.largest = Math.max(window.largest, image.width * image.height);
-          return original(image);
+        window.OffscreenCanvas = class extends OffscreenCanvas {
+          constructor(width, height) {
+            super(width, height);
+            window.largest = Math.max(window.largest, width * height);
+          }
         };
       }),
     hash: '#format=1&segment={"preset":"otsu"}',
@@ -33,7 +34,8 @@ test("the wheel zooms to single pixels, which a worker draws only for what is on
   await ready(page);
   assert.ok(Math.abs((await onScreen(page, [2000, 700])).x - target.x) < 40, "it zooms about the pointer");
   for (const x of [2000, 2001]) assert.equal((await colourAt(page, [x, 700]))[0], value(x, 700));
-  assert.ok((await page.evaluate(() => window.largest)) < 2e6);
+  const largest = await page.evaluate(() => window.largest);
+  assert.ok(largest > 0 && largest < 2e6);
 
   const before = await onScreen(page, [2010, 710]);
   await drag(page, [2010, 710], [2030, 700]);

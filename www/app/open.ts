@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { suggest } from "pulselab";
 import { batchJob, matching } from "./batch/plan.js";
 import type { Incoming } from "./files/intake.js";
-import { findMatching, type Matching } from "./files/match.js";
+import { findMatching, likelyMatchings, type Matching } from "./files/match.js";
 import { folderOf } from "./files/names.js";
 import { editsOf, forgetEdits, hasUnsavedEdits } from "./state/edits.js";
 import {
@@ -43,7 +43,7 @@ async function routeOf(found: Item[], signal: AbortSignal): Promise<Route> {
   const [longest] = seriesIn(found).toSorted((a, b) => framesIn(b).length - framesIn(a).length);
   if (framesIn(longest).length > 1 && longest[0].frames[0].series !== undefined)
     return { view: "segment", series: longest[0] };
-  const matching = found.length > 1 ? await findMatching(found, signal) : undefined;
+  const matching = await findMatching(found, signal);
   const inFolders = new Set(found.map(({ path }) => folderOf(path))).size > 1 && found.length > 2;
   if (matching && inFolders) return { view: "batch", matching };
   const kind = await suggest(filesOf(found), { signal }).catch(() => "unrelated");
@@ -70,7 +70,8 @@ function tellOf(refused: Refused[], anyImage: boolean): void {
       details: strays.map(({ path }) => path),
     });
   }
-  if (bad.length) {
+  // A batch lists its bad files itself.
+  if (bad.length && !(view.value === "batch" && library.value.refused === refused)) {
     notify({
       tone: "error",
       text: `${counted(bad.length, "file")} could not be opened:`,
@@ -112,8 +113,8 @@ async function take(incoming: Incoming[], wish: Wish, signal: AbortSignal): Prom
   notices.value = [];
   if (!incoming.length)
     notify({ tone: "error", text: "There were no files in that. Drop image files, or a folder of them." });
-  tellOf(found.refused, found.items.length > 0);
   if (found.items.length) await show(found.items, found.refused, wish, signal);
+  tellOf(found.refused, found.items.length > 0);
   for (const { file } of settingsFiles) await loadSettings(file);
 }
 
@@ -133,7 +134,7 @@ async function show(found: Item[], refused: Refused[], wish: Wish, signal: Abort
     else forgetEdits(items.value.map(({ path }) => path));
     if (items.value.length && !add) forgetLastImage(all, wish);
     library.value = { items: all, refused, series: Boolean(route.series), image: route.series };
-    matching.value = route.matching ?? "ending";
+    matching.value = route.matching ?? likelyMatchings(all)[0] ?? "ending";
     batchJob.value = route.matching || route.view === "fuse" ? "fuse" : "segment";
     view.value = wanted ?? route.view;
   });

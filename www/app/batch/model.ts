@@ -7,7 +7,7 @@ import { modelOf } from "../state/model.js";
 import { settingsFile } from "../state/settings-file.js";
 import { percent } from "../ui/format.js";
 import { STAGES } from "../ui/status.js";
-import { type Done, makePlan, type Plan } from "./tasks.js";
+import { type Done, makePlan } from "./tasks.js";
 
 /** While a task runs, what it is doing. */
 export type Outcome = Done | Error | string | undefined;
@@ -25,12 +25,11 @@ export class Batch {
   readonly close: () => void;
 
   constructor() {
-    const inputsOf = ({ tasks }: Plan): string => JSON.stringify(tasks.map(({ name, inputs }) => [name, inputs]));
     const stop = effect(() => {
       if (view.value !== "batch" || this.job.running.value) return;
       const plan = makePlan();
       untracked(() => {
-        if (inputsOf(plan) === inputsOf(this.plan.value)) return;
+        if (JSON.stringify(plan.inputs) === JSON.stringify(this.plan.value.inputs)) return;
         this.job.clear();
         this.plan.value = plan;
       });

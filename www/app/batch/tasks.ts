@@ -17,7 +17,9 @@ import { PRESETS } from "../fuse/names.js";
 import { fitsPng } from "../fuse/view.js";
 import { segmentOptionsFor } from "../segment/model.js";
 import { formatOf } from "../segment/view.js";
+import { editsOf, listEdits } from "../state/edits.js";
 import { framesIn, type Item, items, segmentSources } from "../state/library.js";
+import { merged, settings } from "../state/settings.js";
 import { EXTENSIONS } from "../ui/downloads.js";
 import { counted, figure } from "../ui/format.js";
 import { batchJob, extras, fusedFormat, matching, sharesTuning } from "./plan.js";
@@ -32,14 +34,14 @@ export interface Done {
 }
 
 export interface Task extends Group {
-  /** All that its result depends on. */
-  inputs: unknown;
   run(archive: Archive, controls: Controls): Promise<Done>;
 }
 
 export interface Plan {
   columns: string[];
   tasks: Task[];
+  /** All that the results depend on. */
+  inputs: unknown;
   /** How many tasks run at once. */
   lanes: number;
 }
@@ -60,21 +62,22 @@ async function tuningOf(reference: Item[], options: SegmentOptions, controls: Co
 }
 
 function segmenting(): Plan {
+  const common = settings.value.segment;
   const reference = sharesTuning.value ? segmentSources.value : undefined;
   const referenceOptions = reference && segmentOptionsFor(reference);
   const layers: ExportLayer[] = ["mask", ...(["overlay", "labels"] as const).filter((layer) => extras[layer].value)];
   let tuning: { of: Archive; options: Promise<SegmentOptions> } | undefined;
 
   const taskOf = (item: Item): Task => {
-    const own = segmentOptionsFor([item]);
+    const edits = editsOf("segment", item.path).current.value;
     return {
       name: item.path,
       items: [item],
-      inputs: [own, layers, reference?.[0].path, referenceOptions],
       async run(archive, controls) {
         if (reference && tuning?.of !== archive)
           tuning = { of: archive, options: tuningOf(reference, referenceOptions!, controls) };
         const shared = await tuning?.options;
+        const own = merged<SegmentOptions>(common, edits);
         const session = openSegmentation(filesOf([item]));
         try {
           const result = await session.run({ ...own, ...shared, roi: own.roi ?? shared?.roi, ...controls });
@@ -104,6 +107,7 @@ function segmenting(): Plan {
   const lanes = Math.max(1, Math.min(navigator.hardwareConcurrency, 4, Math.floor(PIXELS_AT_ONCE / largest)));
   return {
     columns: ["count", "area", "coverage", "volume", "unit", "polarity"],
+    inputs: [common, listEdits().segment, layers, reference?.[0].path],
     tasks: items.value.map(taskOf),
     lanes,
   };
@@ -115,7 +119,6 @@ function fusing(): Plan {
     const options: FuseOptions = fuseOptionsFor(group.items);
     return {
       ...group,
-      inputs: [options, wanted, group.items.map(({ path }) => path)],
       async run(archive, controls) {
         if (!isFusable(group)) throw new Error(NO_MATCH);
         const session = openFusion(filesOf(group.items));
@@ -145,6 +148,7 @@ function fusing(): Plan {
   // A fusion takes every core by itself.
   return {
     columns: ["result", "preset", "frames", "left_out", "width", "height"],
+    inputs: [settings.value.fuse, listEdits().fuse, wanted, matching.value],
     tasks: groupsOf(items.value, matching.value).map(taskOf),
     lanes: 1,
   };

@@ -19,7 +19,7 @@ import { batchJob, extras, fusedFormat, MatchingPicker, sharesTuning } from "./p
 import { NO_MATCH, type Task } from "./tasks.js";
 
 /** More rows than this are listed only when asked for, or when they fail. */
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 
 export function BatchView(): JSX.Element {
   if (items.value.length) return <Running model={currentBatch.value} />;

@@ -30,21 +30,30 @@ export function groupsOf(items: Item[], matching: Matching): Group[] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     const name = KEYS[matching](item.path);
-    groups.set(name, [...(groups.get(name) ?? []), item]);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)!.push(item);
   }
   return [...groups].map(([name, items]) => ({ name, items }));
 }
 
 export const isFusable = ({ items }: Group): boolean => framesIn(items).length > 1;
 
-/** A matching that parts the files into several scenes, going by their names and by a look at the first group. */
+/** The matchings that part the files into several groups, going by their names. The finest is first. */
+export function likelyMatchings(items: Item[]): Matching[] {
+  const likely = (Object.keys(KEYS) as Matching[]).flatMap((matching) => {
+    const groups = groupsOf(items, matching);
+    const count = groups.filter(isFusable).length;
+    return count > Math.max(1, groups.length / 2) ? [{ matching, count }] : [];
+  });
+  return likely.toSorted((a, b) => b.count - a.count).map(({ matching }) => matching);
+}
+
+/** A likely matching whose first group does look like one scene. */
 export async function findMatching(items: Item[], signal: AbortSignal): Promise<Matching | undefined> {
   let paired: Matching | undefined;
-  for (const matching of Object.keys(KEYS) as Matching[]) {
-    const groups = groupsOf(items, matching);
-    const fusable = groups.filter(isFusable);
-    if (fusable.length < 2 || fusable.length <= groups.length / 2) continue;
-    const kind = await suggest(filesOf(fusable[0].items), { signal }).catch(() => undefined);
+  for (const matching of likelyMatchings(items)) {
+    const first = groupsOf(items, matching).find(isFusable)!;
+    const kind = await suggest(filesOf(first.items), { signal }).catch(() => undefined);
     if (kind === "stack") return matching;
     if (kind === "sensor-pair") paired ??= matching;
   }

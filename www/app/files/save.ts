@@ -1,5 +1,5 @@
 import { Zip, ZipPassThrough } from "fflate";
-import { rendered } from "../state/activity.js";
+import { nextTask } from "../state/activity.js";
 import { safePath } from "./names.js";
 
 /** Long enough for a "Save as" dialogue to be answered. */
@@ -38,7 +38,7 @@ export class Archive {
     this.#zip.add(entry);
     for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
       entry.push(bytes.subarray(offset, offset + PIECE_BYTES));
-      await rendered();
+      await nextTask();
     }
     entry.push(new Uint8Array(), true);
     return name;

@@ -45,7 +45,7 @@ function summaryOf({ frames, aligned, layout }: Fusion, isAutomatic: boolean): s
   const fused = frames.filter(({ leftOut }) => !leftOut).length;
   const count = fused < frames.length ? `${fused} of ${frames.length} frames` : counted(fused, "frame");
   const size = `${layout.width} × ${layout.height}, ${DEPTHS[layout.sampleType]}`;
-  return `${isAutomatic ? "Chosen automatically. " : ""}${count}${aligned ? ", aligned" : ""} · ${size}`;
+  return `${count}${aligned ? ", aligned" : ""} · ${size}${isAutomatic ? "\nThe method was chosen automatically." : ""}`;
 }
 
 export function Panel({ model }: { model: Fuser }): JSX.Element {

@@ -11,7 +11,7 @@ class Tally {
     try {
       return await work();
     } finally {
-      void rendered().then(() => this.count.value--);
+      void nextTask().then(() => this.count.value--);
     }
   }
 }
@@ -20,7 +20,7 @@ export const computing = new Tally();
 export const drawing = new Tally();
 
 /** Waits a task, by when components have rendered. A timer would be slowed in a hidden tab. */
-export function rendered(): Promise<unknown> {
+export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(0);
   return new Promise((resolve) => {

@@ -1,6 +1,6 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Controls, Progress } from "pulselab";
-import { computing, drawing, rendered, until } from "./activity.js";
+import { computing, drawing, nextTask, until } from "./activity.js";
 
 type Work<T> = (controls: Required<Controls>) => Promise<T>;
 
@@ -102,7 +102,7 @@ export class Job<T> {
         this.#settle(result, error);
       });
       // Each result is drawn before the next replaces it in the worker, so a dragged slider shows them all.
-      await rendered();
+      await nextTask();
       await until(() => drawing.count.value === 0);
       if (signal.aborted) return;
     }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { drawing, rendered, until } from "./activity.js";
+import { drawing, nextTask, until } from "./activity.js";
 
 /** Counts through the steps of an animation, waiting for each to be drawn. */
 export class Player {
@@ -11,7 +11,7 @@ export class Player {
     const turn = ++this.#turn;
     for (let step = first; step <= last; step++) {
       this.step.value = step;
-      await rendered();
+      await nextTask();
       await Promise.all([
         until(() => !drawing.count.value),
         new Promise((resolve) => setTimeout(resolve, milliseconds)),

@@ -1,4 +1,5 @@
 import type { Raster, Region } from "pulselab";
+import { nextTask } from "../state/activity.js";
 import type { Size } from "./camera.js";
 
 /** Something to show, which a worker draws a region at a time. A new object means new pixels. */
@@ -12,7 +13,21 @@ export function overviewOf({ width, height }: Size, side: number): Region {
   return { x: 0, y: 0, width, height, step };
 }
 
-export function toBitmap({ width, height, data }: Raster): Promise<ImageBitmap> {
-  const pixels = new Uint8ClampedArray(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
-  return createImageBitmap(new ImageData(pixels, width, height));
+/** Copying this many pixels takes a few milliseconds. */
+const STRIP_PIXELS = 5e5;
+
+/** Copies a strip at a time, since a whole screen of pixels at once would hold up the page's thread. */
+export async function toBitmap({ width, height, data }: Raster): Promise<ImageBitmap> {
+  const pixels = new ImageData(
+    new Uint8ClampedArray(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength),
+    width,
+  );
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext("2d")!;
+  const rows = Math.ceil(STRIP_PIXELS / width);
+  for (let top = 0; top < height; top += rows) {
+    if (top) await nextTask();
+    context.putImageData(pixels, 0, 0, 0, top, width, rows);
+  }
+  return canvas.transferToImageBitmap();
 }

@@ -11,8 +11,8 @@ interface Tile {
 }
 
 const OVERVIEW_SIDE = 1024;
-/** Making a bitmap of more pixels than this would hold up the page's thread. */
-const MOST_PIXELS = 5e6;
+/** The most pixels of detail. iOS refuses a canvas of more than 16.7 MP. */
+const MOST_PIXELS = 8e6;
 /** Detail is fetched on a grid of this many of its pixels, so that small moves need no new request. */
 const GRID = 128;
 
