@@ -7,6 +7,8 @@ import { cargo, TARGET } from "./toolchain.js";
 
 const GENERATED = "www/engine/generated";
 const TARGET_FOLDER = process.env.CARGO_TARGET_DIR ?? "target";
+/** Less inlining of unmarked functions and less unrolling, so that the page stays within its 900 kB. */
+const SMALLER = ["-C", "llvm-args=-inline-threshold=25", "-C", "llvm-args=-unroll-runtime=false"];
 
 /**
  * Compiles a crate, and writes its bindings to GENERATED and its module to pkg/.
@@ -15,7 +17,9 @@ const TARGET_FOLDER = process.env.CARGO_TARGET_DIR ?? "target";
  * @param {string[]} flags
  */
 function buildModule(name, crate, flags = []) {
-  cargo(["build", "--locked", "--release", "--target", TARGET, "--package", crate, ...flags]);
+  // The crate type is given here: beside `rlib` in the manifest, it would switch off link-time optimisation.
+  const library = ["--package", crate, "--lib", "--crate-type", "cdylib"];
+  cargo(["rustc", "--locked", "--release", "--target", TARGET, ...library, ...flags, "--", ...SMALLER]);
   const built = `${TARGET_FOLDER}/${TARGET}/release/${crate.replaceAll("-", "_")}.wasm`;
   cargo(["run", "--quiet", "--locked", "--package", "bindgen", built, GENERATED, name]);
   cpSync(`${GENERATED}/${name}_bg.wasm`, `pkg/${name}.wasm`);

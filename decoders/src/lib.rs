@@ -30,3 +30,23 @@ fn damaged(cause: impl ToString) -> Refusal {
 pub fn ycbcr_to_rgb(luma: f32, blue: f32, red: f32) -> [f32; 3] {
     [luma + 1.402 * red, luma - 0.344_136 * blue - 0.714_136 * red, luma + 1.772 * blue]
 }
+
+/// Expands PackBits, the run-length coding of TIFF and DICOM, to `length` bytes or until it ends.
+pub fn unpack_bits(mut packed: &[u8], length: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(length + 128);
+    while bytes.len() < length {
+        packed = match *packed {
+            [128, ref rest @ ..] => rest,
+            [code @ 129..=255, byte, ref rest @ ..] => {
+                bytes.resize(bytes.len() + 257 - usize::from(code), byte);
+                rest
+            }
+            [code @ 0..=127, ref rest @ ..] if rest.len() > usize::from(code) => {
+                bytes.extend_from_slice(&rest[..=usize::from(code)]);
+                &rest[usize::from(code) + 1..]
+            }
+            _ => break,
+        };
+    }
+    bytes
+}

@@ -2,7 +2,7 @@
 
 use jpeg_decoder::{ColorTransform, Decoder};
 
-use crate::{Refusal, damaged, ycbcr_to_rgb};
+use crate::{Refusal, damaged, unpack_bits, ycbcr_to_rgb};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Compression {
@@ -128,21 +128,9 @@ fn unpack_rle(frame: &[u8], encoding: &Encoding) -> Result<Vec<u8>, Refusal> {
     let offsets = frame.get(4..64).ok_or(Refusal::CutShort)?.as_chunks().0;
     let mut bytes = vec![0; pixels * stride];
     for (index, &offset) in offsets[..stride].iter().enumerate() {
-        let mut rest = frame.get(u32::from_le_bytes(offset) as usize..).ok_or(Refusal::CutShort)?;
-        let mut plane = Vec::with_capacity(pixels + 128);
-        while plane.len() < pixels {
-            rest = match *rest {
-                [128, ref rest @ ..] => rest,
-                [code @ 129..=255, byte, ref rest @ ..] => {
-                    plane.resize(plane.len() + 257 - usize::from(code), byte);
-                    rest
-                }
-                [code @ 0..=127, ref rest @ ..] if rest.len() > usize::from(code) => {
-                    plane.extend_from_slice(&rest[..=usize::from(code)]);
-                    &rest[usize::from(code) + 1..]
-                }
-                _ => return Err(Refusal::CutShort),
-            };
+        let plane = unpack_bits(frame.get(u32::from_le_bytes(offset) as usize..).unwrap_or_default(), pixels);
+        if plane.len() < pixels {
+            return Err(Refusal::CutShort);
         }
         let place = index / size * size + (size - 1 - index % size);
         bytes[place..].iter_mut().step_by(stride).zip(plane).for_each(|(target, byte)| *target = byte);

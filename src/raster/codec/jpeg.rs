@@ -98,26 +98,40 @@ fn check_whole(mut file: Vec<u8>, header: &Header, layout: Layout) -> Result<()>
     }
     file.extend(END_OF_IMAGE);
     let may_be_whole = header.frame[0] != PROGRESSIVE && layout.width * layout.height <= WEBCAM_PIXELS;
-    if may_be_whole && decode(file, layout, true).is_ok() { Ok(()) } else { Err(cut_short()) }
+    if may_be_whole && decode(&file, layout, true).is_ok() { Ok(()) } else { Err(cut_short()) }
 }
 
-/// The samples, their colour space and the profile. The file is owned, as the `tiff` crate's is, so
-/// that the decoder is compiled once.
-fn decode(file: Vec<u8>, layout: Layout, strictly: bool) -> Result<(Vec<u8>, ColorSpace, Vec<u8>)> {
-    let options = DecoderOptions::default()
-        .set_strict_mode(false)
-        .set_max_width(layout.width)
-        .set_max_height(layout.height);
+/// Reads the headers of an image that is at most so large.
+fn open(file: &[u8], (width, height): (usize, usize)) -> Result<JpegDecoder<ZCursor<&[u8]>>> {
+    let options =
+        DecoderOptions::default().set_strict_mode(false).set_max_width(width).set_max_height(height);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
+    Ok(decoder)
+}
+
+/// The samples, their colour space and the profile.
+fn decode(file: &[u8], layout: Layout, strictly: bool) -> Result<(Vec<u8>, ColorSpace, Vec<u8>)> {
+    let mut decoder = open(file, layout.size())?;
     let output = match decoder.input_colorspace() {
         _ if layout.channels == 1 => ColorSpace::Luma,
         Some(ColorSpace::CMYK | ColorSpace::YCCK) => ColorSpace::CMYK,
         _ => ColorSpace::RGB,
     };
-    decoder.set_options(options.jpeg_set_out_colorspace(output).set_strict_mode(strictly));
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(output).set_strict_mode(strictly));
     let samples = decoder.decode().map_err(damaged)?;
     Ok((samples, output, decoder.icc_profile().unwrap_or_default()))
+}
+
+/// A TIFF's strip or tile. The TIFF, and not the JPEG, says whether its colours are YCbCr.
+pub fn decode_chunk(file: Vec<u8>, size: (usize, usize), is_ycbcr: bool) -> Result<Vec<u8>> {
+    let mut decoder = open(&file, size)?;
+    let output = match decoder.input_colorspace() {
+        Some(ColorSpace::YCbCr) if is_ycbcr => ColorSpace::RGB,
+        stored => stored.unwrap_or(ColorSpace::RGB),
+    };
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(output));
+    decoder.decode().map_err(damaged)
 }
 
 pub async fn read(blob: &Blob) -> Result<Raster> {
@@ -128,9 +142,9 @@ pub async fn read(blob: &Blob) -> Result<Raster> {
         file.extend(END_OF_IMAGE);
     }
     // Strict decoding refuses some sound photographs, and the other kind paints what is lost in grey.
-    let (mut samples, output, icc) = decode(file.clone(), layout, false)?;
+    let (mut samples, output, icc) = decode(&file, layout, false)?;
     if samples.iter().rev().take(8 * channels).all(|&sample| sample == 128) {
-        decode(file, layout, true)?;
+        decode(&file, layout, true)?;
     }
     if samples.len() != width * height * output.num_components() {
         return Err(damaged("its pixels do not match its header"));

@@ -25,6 +25,7 @@ pub mod tag {
     pub const Y_RESOLUTION: u16 = 283;
     pub const PLANAR: u16 = 284;
     pub const RESOLUTION_UNIT: u16 = 296;
+    pub const PREDICTOR: u16 = 317;
     pub const PALETTE: u16 = 320;
     pub const TILE_WIDTH: u16 = 322;
     pub const TILE_HEIGHT: u16 = 323;
@@ -33,6 +34,7 @@ pub mod tag {
     pub const SUB_DIRECTORIES: u16 = 330;
     pub const EXTRA_SAMPLES: u16 = 338;
     pub const SAMPLE_FORMAT: u16 = 339;
+    pub const JPEG_TABLES: u16 = 347;
     pub const SUBSAMPLING: u16 = 530;
     pub const EXIF: u16 = 34665;
     pub const ICC: u16 = 34675;
@@ -105,7 +107,8 @@ impl Value {
     }
 }
 
-fn little_endian(bytes: &[u8]) -> u64 {
+#[inline]
+pub fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
@@ -136,9 +139,6 @@ impl Directory {
 
 pub trait Stream: Read + Seek {}
 impl<T: Read + Seek> Stream for T {}
-
-/// Bytes to put at an offset, in place of a file's own.
-pub type Patch = (u64, Vec<u8>);
 
 /// A TIFF or BigTIFF file, or an EXIF block. A tag that cannot be read counts as missing.
 pub struct Container<'a> {
@@ -171,24 +171,19 @@ impl<'a> Container<'a> {
             return Err(cut_short());
         }
         let mut bytes = vec![0; length as usize];
+        self.fill(at, &mut bytes).map(|()| bytes)
+    }
+
+    pub fn fill(&mut self, at: u64, bytes: &mut [u8]) -> Result<()> {
         // A relative seek keeps the stream's buffer.
         let here = self.stream.stream_position().map_err(damaged)?;
         self.stream.seek_relative(at as i64 - here as i64).map_err(damaged)?;
-        self.stream.read_exact(&mut bytes).map_err(damaged)?;
-        Ok(bytes)
+        self.stream.read_exact(bytes).map_err(|_| cut_short())
     }
 
     fn decode(&self, bytes: &[u8]) -> u64 {
         let number = little_endian(bytes);
         if self.big_endian { number.swap_bytes() >> (64 - 8 * bytes.len()) } else { number }
-    }
-
-    fn encode(&self, number: u64, length: usize) -> Vec<u8> {
-        if self.big_endian {
-            number.to_be_bytes()[8 - length..].into()
-        } else {
-            number.to_le_bytes()[..length].into()
-        }
     }
 
     pub fn directory(&mut self, at: u64) -> Result<Directory> {
@@ -260,18 +255,6 @@ impl<'a> Container<'a> {
     pub fn text(&mut self, directory: &Directory, tag: u16) -> String {
         let bytes = self.value(directory, tag).map(|value| value.bytes).unwrap_or_default();
         String::from_utf8_lossy(&bytes).trim_end_matches('\0').into()
-    }
-
-    /// Makes the directory at an offset the file's first.
-    pub fn patch_first(&self, at: u64) -> Patch {
-        (self.word as u64, self.encode(at, self.word))
-    }
-
-    /// Gives a tag, if it is present, one number as its value.
-    pub fn patch(&self, directory: &Directory, tag: u16, number: u64) -> Option<Patch> {
-        let (kind, length) = if number > 0xFFFF { (LONG, 4) } else { (SHORT, 2) };
-        let entry = [self.encode(kind.into(), 2), self.encode(1, self.word), self.encode(number, length)];
-        Some((directory.find(tag)?.at + 2, entry.concat()))
     }
 }
 

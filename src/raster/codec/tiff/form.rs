@@ -1,5 +1,6 @@
 //! How one TIFF image is stored, checked against what can be read.
 
+use super::compression::Compression;
 use super::directory::{Container, Directory, tag};
 use crate::Result;
 use crate::raster::codec::{check_bytes, check_layout, cut_short, damaged, unsupported};
@@ -36,12 +37,13 @@ pub struct Form {
     pub model: Model,
     pub alpha: Alpha,
     pub is_planar: bool,
+    pub compression: Compression,
+    /// The width and the height of a strip or a tile, and the offset and the length of each.
+    pub chunk_size: (usize, usize),
+    pub chunks: Vec<(u64, u64)>,
     /// Where the samples are, if they lie in the file in one piece, just as a raster holds them.
     pub plain_start: Option<u64>,
 }
-
-const UNCOMPRESSED: u64 = 1;
-const JPEG: u64 = 7;
 
 impl Form {
     pub fn of(container: &mut Container, directory: &Directory) -> Result<Self> {
@@ -54,8 +56,7 @@ impl Form {
         check_layout(Layout { width, height, channels: 1, sample_type })?;
         check_layout(Layout { width: tile_width, height: tile_height, channels: 1, sample_type })?;
 
-        let compression = number(tag::COMPRESSION, UNCOMPRESSED);
-        check_compression(compression)?;
+        let compression = Compression::of(number(tag::COMPRESSION, 1))?;
         let (model, colours) = match (number(tag::PHOTOMETRIC, 1), samples) {
             (0, 1..=2) => (Model::MinIsWhite, 1),
             (1, 1) => (Model::Grey, 1),
@@ -65,9 +66,9 @@ impl Form {
             (2, 3..=16) => (Model::Rgb, 3),
             (3, 1..=2) if matches!(sample_type, SampleType::U8 | SampleType::U16) => (Model::Palette, 1),
             (5, 4..=5) => (Model::Cmyk, 4),
-            (6, 3) if bits == 8 && (compression == JPEG || number(tag::SUBSAMPLING, 2) == 1) => {
-                (Model::YCbCr, 3)
-            }
+            // The JPEG decoder converts the colours itself.
+            (6, 3) if bits == 8 && compression == Compression::Jpeg => (Model::Rgb, 3),
+            (6, 3) if bits == 8 && number(tag::SUBSAMPLING, 2) == 1 => (Model::YCbCr, 3),
             (6, _) => return Err(unsupported("A TIFF with subsampled colour")),
             (8..=10, _) => return Err(unsupported("A TIFF in Lab colour")),
             _ => return Err(unsupported("A TIFF with this colour model")),
@@ -79,11 +80,18 @@ impl Form {
         };
         let is_planar = samples > 1 && number(tag::PLANAR, 1) == 2;
         let is_tiled = directory.has(tag::TILE_OFFSETS);
-        let is_plain = compression == UNCOMPRESSED
+        let is_plain = compression == Compression::None
             && bits == 8 * sample_type.bytes()
             && !(is_planar || is_tiled || number(tag::FILL_ORDER, 1) == 2);
 
-        let mut form = Self {
+        let strip_height = number(tag::ROWS_PER_STRIP, u64::MAX).clamp(1, height as u64) as usize;
+        let chunk_size = if is_tiled { (tile_width, tile_height) } else { (width, strip_height) };
+        let chunks = chunks(container, directory, is_tiled)?;
+        let (start, (last, last_length)) = (chunks[0].0, chunks[chunks.len() - 1]);
+        let in_one_piece = chunks.windows(2).all(|pair| pair[0].0 + pair[0].1 == pair[1].0);
+
+        let plain_start = None;
+        let form = Self {
             width,
             height,
             samples,
@@ -93,26 +101,14 @@ impl Form {
             model,
             alpha,
             is_planar,
-            plain_start: None,
+            compression,
+            chunk_size,
+            chunks,
+            plain_start,
         };
         check_bytes(form.stored_bytes())?;
-        let (offsets, lengths) = match is_tiled {
-            true => (tag::TILE_OFFSETS, tag::TILE_LENGTHS),
-            false => (tag::STRIP_OFFSETS, tag::STRIP_LENGTHS),
-        };
-        if !directory.has(offsets) {
-            return Err(damaged("it does not say where its pixels are"));
-        }
-        let (offsets, lengths) =
-            (container.numbers(directory, offsets), container.numbers(directory, lengths));
-        let ends = || offsets.iter().zip(&lengths).map(|(offset, &length)| offset.saturating_add(length));
-        if offsets.is_empty() || ends().any(|end| end > container.size) {
-            return Err(cut_short());
-        }
-        let in_one_piece = ends().zip(&offsets[1..]).all(|(end, &next)| end == next)
-            && ends().next_back().is_some_and(|end| end >= offsets[0].saturating_add(form.stored_bytes()));
-        form.plain_start = (is_plain && in_one_piece).then_some(offsets[0]);
-        Ok(form)
+        let is_whole = in_one_piece && last + last_length >= start + form.stored_bytes();
+        Ok(Self { plain_start: (is_plain && is_whole).then_some(start), ..form })
     }
 
     pub fn stored_bytes(&self) -> u64 {
@@ -125,6 +121,20 @@ impl Form {
         let channels = colours + usize::from(self.alpha != Alpha::None);
         Layout { width: self.width, height: self.height, channels, sample_type: self.sample_type }
     }
+}
+
+fn chunks(container: &mut Container, directory: &Directory, is_tiled: bool) -> Result<Vec<(u64, u64)>> {
+    let (offsets, lengths) = match is_tiled {
+        true => (tag::TILE_OFFSETS, tag::TILE_LENGTHS),
+        false => (tag::STRIP_OFFSETS, tag::STRIP_LENGTHS),
+    };
+    if !directory.has(offsets) || !directory.has(lengths) {
+        return Err(damaged("it does not say where its pixels are"));
+    }
+    let offsets = container.numbers(directory, offsets).into_iter();
+    let chunks: Vec<_> = offsets.zip(container.numbers(directory, lengths)).collect();
+    let is_cut = chunks.iter().any(|&(offset, length)| offset.saturating_add(length) > container.size);
+    if is_cut || chunks.is_empty() { Err(cut_short()) } else { Ok(chunks) }
 }
 
 fn sample_type(format: u64, bits: usize, samples: usize) -> Result<SampleType> {
@@ -140,18 +150,4 @@ fn sample_type(format: u64, bits: usize, samples: usize) -> Result<SampleType> {
         (5 | 6, _) => return Err(unsupported("A TIFF of complex numbers")),
         _ => return Err(unsupported(format!("A TIFF with {samples} samples of {bits} bits in each pixel"))),
     })
-}
-
-fn check_compression(code: u64) -> Result<()> {
-    let name = match code {
-        // The others are Group 4, LZW, Deflate, PackBits and Deflate's old code.
-        UNCOMPRESSED | JPEG | 4 | 5 | 8 | 32773 | 32946 => return Ok(()),
-        2 | 3 => "Group 3",
-        6 => "old-style JPEG",
-        33003..=33005 | 34712 => "JPEG 2000",
-        34925 => "LZMA",
-        50000 => "Zstandard",
-        _ => "an unknown",
-    };
-    Err(unsupported(format!("A TIFF with {name} compression")))
 }

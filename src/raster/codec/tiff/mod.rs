@@ -1,6 +1,7 @@
 //! TIFF: finding the pages of a file.
 
 mod colour;
+mod compression;
 pub mod directory;
 mod form;
 mod samples;
@@ -111,7 +112,7 @@ async fn read_image(blob: &Blob, address: Address) -> Result<Raster> {
     let container = &mut open(blob)?;
     let directory = container.directory(address.directory)?;
     let form = Form::of(container, &directory)?;
-    let samples = samples::read(blob, container, &directory, &form, address)?;
+    let samples = samples::read(container, &directory, &form, address)?;
     let icc = container.value(&directory, tag::ICC).map(|value| value.bytes).unwrap_or_default();
     let data = colour::interpret(samples, &form, &container.numbers(&directory, tag::PALETTE), &icc).await?;
 
