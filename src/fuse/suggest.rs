@@ -14,7 +14,7 @@ use crate::raster::{Frame, Plane, Source, frames};
 /// The side of the copies that are compared.
 const SIDE: usize = 96;
 /// Unrelated images' edges agree by chance up to about this.
-const SHARED_EDGES: f32 = 0.2;
+const SHARED_EDGES: f32 = 0.08;
 
 /// A frame's luma, squeezed into a small square.
 #[derive(Serialize, Deserialize)]
@@ -57,6 +57,8 @@ pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
         .is_some_and(|likeness| likeness >= align::ONE_SENSOR);
     Ok(match () {
         () if alike && one_size => Suggestion::Stack,
+        // Images from one camera have one layout.
+        () if is_pair && first.layout != frames[1].layout => Suggestion::SensorPair,
         () if is_pair && shared_edges(&glances[0], &glances[1]) > SHARED_EDGES => Suggestion::SensorPair,
         () if sources.len() == 1 => Suggestion::Series,
         () => Suggestion::Unrelated,
