@@ -69,13 +69,15 @@ impl Map {
         (*self == Self::shift(x, y)).then_some((x as isize, y as isize))
     }
 
-    /// The furthest that it and another map put a corner of an image from each other.
-    pub fn distance(&self, other: &Self, size: Size) -> f64 {
-        let apart = |corner| {
-            let (a, b) = (self.apply(corner), other.apply(corner));
-            (a.0 - b.0).hypot(a.1 - b.1)
-        };
-        corners(size).into_iter().map(apart).fold(0.0, f64::max)
+    /// How far it moves a point.
+    pub fn travel(&self, point: Point) -> f64 {
+        let (x, y) = self.apply(point);
+        (x - point.0).hypot(y - point.1)
+    }
+
+    /// How far it moves the corner of an image that it moves most.
+    pub fn reach(&self, size: Size) -> f64 {
+        corners(size).into_iter().map(|corner| self.travel(corner)).fold(0.0, f64::max)
     }
 
     /// The least-squares map that takes each `[x, y, _, _]` to its `[_, _, x, y]`: a shift for one

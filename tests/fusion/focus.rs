@@ -45,9 +45,14 @@ fn a_bright_object_on_a_dark_ground_has_no_halo() {
             240,
             |x, y| if distance(x, y) < 50.0 { 150.0 + detail[(x, y)] / 2.0 } else { 12.0 },
         );
-    let frames = [6.0, 3.0, 0.0, 3.0, 6.0, 9.0].map(|sigma| gaussian(&scene, sigma));
-    for skipped in [0, 2] {
+    // A microscope records light as it is, and a camera through a gamma curve, which spreads the glow further.
+    let defocused = |sigma, gamma: f32| {
+        gaussian(&scene.map(|value| value.powf(gamma)), sigma).map(|light| light.powf(1.0 / gamma))
+    };
+    for (skipped, gamma) in [(0, 1.0), (2, 1.0), (0, 2.2), (2, 2.2)] {
+        let frames = [6.0, 3.0, 0.0, 3.0, 6.0, 9.0].map(|sigma| defocused(sigma, gamma));
         let fused = gaussian(&fuse(&grainy(&frames[skipped..], 1.5), json!({})).0.luma(), 1.5);
+        assert_eq!(fused.size(), scene.size(), "the glow was taken for a change of scale");
         let glow =
             Plane::from_fn(320, 240, |x, y| if distance(x, y) > 56.0 { fused[(x, y)] - 12.0 } else { 0.0 });
         assert!(glow.range().1 < 2.0, "a halo of {} levels", glow.range().1);

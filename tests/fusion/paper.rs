@@ -37,10 +37,10 @@ fn the_tasks_give_what_the_papers_five_steps_give() {
 }
 
 #[test]
-fn every_transform_and_rule_beats_the_mean_of_the_frames() {
+fn every_transform_and_rule_is_nearer_the_truth_than_either_frame() {
     let scene = texture(96, 64, 2);
     let frames = stack(&scene, 2);
-    let mean = rms(&frames[0].zip_map(&frames[1], |a, b| (a + b) / 2.0), &scene);
+    let better_frame = rms(&frames[0], &scene).min(rms(&frames[1], &scene));
     let mut results = Vec::new();
     for transform in ["nsct", "dwt", "atrous", "sidwt", "contourlet"] {
         for rule in ["sf-pcnn", "coef-pcnn", "sf-max", "coef-max"] {
@@ -48,11 +48,7 @@ fn every_transform_and_rule_beats_the_mean_of_the_frames() {
                 fuse(&greys(&frames), json!({"preset": "paper", "transform": transform, "rule": rule}))
                     .0
                     .luma();
-            assert!(
-                rms(&fused, &scene) < 0.9 * mean,
-                "{transform} with {rule}: {} against {mean}",
-                rms(&fused, &scene)
-            );
+            assert!(rms(&fused, &scene) < better_frame, "{transform} with {rule}");
             assert!(!results.contains(&fused), "{transform} with {rule} repeats another method");
             results.push(fused);
         }

@@ -28,6 +28,8 @@ pub struct Features {
 pub struct Level {
     /// Band-passed luma, divided by its local strength.
     pub detail: Plane,
+    /// The smooth luma that the band-pass left.
+    pub ground: Plane,
     /// How many of the full plane's pixels one of this level's spans.
     pub factor: f64,
 }
@@ -50,6 +52,54 @@ impl Features {
 
     pub(super) fn is_blank(&self) -> bool {
         self.blank
+    }
+
+    /// The centre of the frame's detail, and its root-mean-square distance from there.
+    pub(super) fn subject(&self) -> (Point, f64) {
+        let level = &self.levels[0];
+        let mut sums = [f64::MIN_POSITIVE; 4];
+        for (x, y) in level.points() {
+            let (weight, x, y) = (f64::from(level.detail[(x, y)]).powi(2), x as f64, y as f64);
+            sums.iter_mut().zip([1.0, x, y, x * x + y * y]).for_each(|(sum, term)| *sum += weight * term);
+        }
+        let [_, x, y, squares] = sums.map(|sum| sum / sums[0]);
+        ((x, y), (squares - x * x - y * y).sqrt())
+    }
+
+    fn least_over_levels(&self, other: &Self, share: impl Fn(&Level, &Level) -> f32) -> f32 {
+        // The coarsest level has too few pixels to go by.
+        let levels = self.levels.iter().zip(&other.levels).take((self.levels.len() - 1).max(1));
+        levels.map(|(own, other)| share(own, other)).fold(1.0, f32::min)
+    }
+
+    /// The least share of the frames' difference that the map leaves, at any level.
+    pub(super) fn left_by(&self, other: &Self, map: &Map) -> f32 {
+        self.least_over_levels(other, |own, other| {
+            own.mismatch(other, map) / own.mismatch(other, &Map::IDENTITY)
+        })
+    }
+
+    /// The same for moving every edge towards its dark side, as defocus does.
+    pub(super) fn left_by_spread(&self, other: &Self) -> f32 {
+        self.least_over_levels(other, |own, other| {
+            let (mut spreads, mut differences, mut cross) = (f32::MIN_POSITIVE, f32::MIN_POSITIVE, 0.0);
+            for (x, y) in own.points() {
+                let slope = |a: &Plane, b: &Plane| {
+                    let sum = |at| a[at] + b[at];
+                    (sum((x + 1, y)) - sum((x - 1, y)), sum((x, y + 1)) - sum((x, y - 1)))
+                };
+                let (edge, uphill) = (slope(&own.detail, &other.detail), slope(&own.ground, &other.ground));
+                let spread = (edge.0 * uphill.0 + edge.1 * uphill.1)
+                    / (uphill.0.powi(2) + uphill.1.powi(2) + 1e-30).sqrt();
+                let difference = other.detail[(x, y)] - own.detail[(x, y)];
+                (spreads, differences, cross) = (
+                    spreads + spread * spread,
+                    differences + difference * difference,
+                    cross + spread * difference,
+                );
+            }
+            1.0 - cross * cross / (spreads * differences)
+        })
     }
 
     /// The correlation of two thumbnails' gradients, where the map makes them overlap. Defocus
@@ -89,12 +139,13 @@ pub(super) fn is_inside((x, y): Point, (width, height): Size) -> bool {
 impl Level {
     fn of(luma: &Plane, factor: f64) -> Self {
         let mut detail = gaussian(luma, 1.0);
-        detail.zip_update(&box_mean(&detail, 4), |fine, coarse| fine - coarse);
+        let ground = box_mean(&detail, 4);
+        detail.zip_update(&ground, |fine, ground| fine - ground);
         let strength = box_mean(&detail.map(|value| value * value), 5);
         // The floor keeps the grain of flat areas from counting as much as real edges.
         let floor = (0.2 * strength.mean()).max(f32::MIN_POSITIVE);
         detail.zip_update(&strength, |detail, strength| detail / (strength + floor).sqrt());
-        Self { detail, factor }
+        Self { detail, ground, factor }
     }
 
     pub fn full_size(&self) -> (f64, f64) {

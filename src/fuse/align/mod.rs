@@ -17,6 +17,10 @@ pub const IN_LINE: f32 = 0.65;
 /// Defocus alone makes an estimator report motion, so a warp counts only if it leaves less than this
 /// share of the squared difference.
 const WARP_HELPS: f32 = 0.5;
+/// Shares of the diagonal. End to end, registered stacks seem to drift by up to 0.3 %, and moving
+/// ones by 0.6 % or more. Detail that fills the frame has a radius of 0.29.
+const DRIFT: f64 = 0.004;
+const LONE_SUBJECT: f64 = 0.2;
 /// Images shorter than this, in the features' pixels, are too small to align.
 const SMALLEST: usize = 12;
 
@@ -60,12 +64,26 @@ pub fn estimate(fixed: &Features, moving: &Features, model: Alignment) -> Motion
             (map, likeness) = (other, other_likeness);
         }
     }
-    if likeness < IN_LINE {
+    // Sliding one sharp line onto another can suit the finest level, but not the others.
+    let hurts = |&level: &(&Level, &Level)| mismatch(&map, level) > mismatch(&Map::IDENTITY, level) + 0.05;
+    if likeness < IN_LINE || levels.iter().any(hurts) {
         return still;
     }
-    let helps =
-        |&level: &(&Level, &Level)| mismatch(&map, level) < WARP_HELPS * mismatch(&Map::IDENTITY, level);
-    Motion { map, is_real: levels.iter().skip(levels.len().min(2) - 1).any(helps), likeness: Some(likeness) }
+    // On a lone bright object, the spread of defocus looks like a change of scale.
+    let (left, left_by_spread) = (fixed.left_by(moving, &map), fixed.left_by_spread(moving));
+    if left_by_spread < (4.0 * left).min(0.75) {
+        return still;
+    }
+    Motion { map, is_real: left < WARP_HELPS, likeness: Some(likeness) }
+}
+
+/// Whether small steps have added up to a motion between two frames, and the frames bear it out.
+pub fn has_drifted(fixed: &Features, moving: &Features, map: &Map) -> bool {
+    let diagonal = (fixed.size().0 as f64).hypot(fixed.size().1 as f64);
+    let (centre, radius) = fixed.subject();
+    // Defocus swells or shrinks a lone object, so only its shift can be trusted.
+    let travel = if radius < LONE_SUBJECT * diagonal { map.travel(centre) } else { map.reach(fixed.size()) };
+    travel > DRIFT * diagonal && fixed.left_by(moving, map) < 0.95
 }
 
 fn simpler(model: Alignment) -> Alignment {

@@ -12,6 +12,8 @@ type Vector = SVector<f64, 8>;
 
 /// A step that moves no corner further than this, in the level's pixels, is the last.
 const SETTLED: f64 = 0.01;
+/// A share of the best determined direction's curvature.
+const UNDETERMINED: f64 = 0.005;
 /// Differences past this count less and less: they are parts that moved on their own, or bokeh.
 const OUTLIER: f32 = 0.7;
 
@@ -46,15 +48,17 @@ pub fn refine(fixed: &Level, moving: &Level, start: Map, model: Alignment, most_
     let mut map = start.reduced(fixed.factor);
     for _ in 0..most_steps {
         let (hessian, gradient) = normal_equations(fixed, moving, &map, &to_unit);
-        // The damping also holds still whatever the model or the image leaves undetermined.
-        let damping = Matrix::identity() * (1e-4 * hessian.trace() + 1e-9);
-        let Some(system) = (freedoms.transpose() * hessian * freedoms + damping).cholesky() else { break };
-        let change = freedoms * system.solve(&(freedoms.transpose() * gradient)) / -radius;
+        let system = (freedoms.transpose() * hessian * freedoms).symmetric_eigen();
+        // What the picture hardly determines, such as the turn of a round object, is left as it is.
+        let least = UNDETERMINED * system.eigenvalues.max().max(1e-9);
+        let inverses = system.eigenvalues.map(|value| if value > least { 1.0 / value } else { 0.0 });
+        let directions = freedoms * system.eigenvectors;
+        let change = directions * inverses.component_mul(&directions.tr_mul(&gradient)) / -radius;
         let step =
             Map(std::array::from_fn(|entry| Map::IDENTITY.0[entry] + change.get(entry).unwrap_or(&0.0)));
         let step = to_unit.then(&step).then(&from_unit);
         map = step.then(&map);
-        if step.distance(&Map::IDENTITY, (width, height)) < SETTLED {
+        if step.reach((width, height)) < SETTLED {
             break;
         }
     }
@@ -88,6 +92,6 @@ fn normal_equations(fixed: &Level, moving: &Level, map: &Map, to_unit: &Map) -> 
         hessian.iter_mut().zip(slopes).for_each(|(row, slope)| *row += weighted * slope);
         gradient += weighted * residual;
     }
-    let hessian = Matrix::from_fn(|row, column| hessian[row].to_array()[column].into());
-    (hessian, Vector::from(gradient.to_array().map(f64::from)))
+    let vector = |lanes: f32x8| Vector::from(lanes.to_array().map(f64::from));
+    (Matrix::from_columns(&hessian.map(vector)), vector(gradient))
 }

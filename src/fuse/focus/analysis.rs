@@ -16,9 +16,6 @@ use crate::fuse::{Alignment, FocusOptions};
 use crate::host::{self, Progress, Stage};
 use crate::raster::display::Region;
 
-/// Steps too small to tell from defocus add up. Past this share of the diagonal, end to end, a
-/// stack of three or more has moved: registered ones stay under 0.25 %, and real ones pass 0.6 %.
-const DRIFT: f64 = 0.004;
 /// A frame may not crop the result to less than this share of its area.
 const LEAST_AREA: f64 = 0.25;
 
@@ -145,10 +142,15 @@ impl<'a> Stack<'a> {
                     relative_gain(&neighbour.survey, &link.survey, &step.reduced((CELL / self.block) as f64));
                 link.gain = std::array::from_fn(|colour| neighbour.gain[colour] * gain[colour]);
             }
-            let grid = link.survey.luma.size();
-            let drift =
-                link.map.distance(&self.ends[1 - end].map, grid) / (grid.0 as f64).hypot(grid.1 as f64);
-            if moved || self.ranking.len() >= 2 && drift > DRIFT {
+            let other_end = &self.ends[1 - end];
+            let has_drifted = |back: Map| {
+                align::has_drifted(&other_end.survey.features, &link.survey.features, &back.then(&link.map))
+            };
+            if moved
+                || self.still.is_some()
+                    && self.ranking.len() >= 2
+                    && other_end.map.inverse().is_some_and(has_drifted)
+            {
                 self.still = None;
             }
         }
@@ -199,9 +201,7 @@ impl<'a> Stack<'a> {
 /// Whether a lens on a steady camera changed its magnification by only a few pixels. Between two
 /// frames, that shows at most along the seam, where resampling would soften half of the picture.
 fn is_slight_breathing(map: &Map, size: Size) -> bool {
-    let centre = (size.0 as f64 / 2.0, size.1 as f64 / 2.0);
-    let (x, y) = map.apply(centre);
-    (x - centre.0).hypot(y - centre.1) < 1.5 && map.distance(&Map::IDENTITY, size) < 7.0
+    map.travel((size.0 as f64 / 2.0, size.1 as f64 / 2.0)) < 1.5 && map.reach(size) < 7.0
 }
 
 /// The part of `common` that a frame covers too, starting on a block, if enough is left.
