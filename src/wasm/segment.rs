@@ -19,7 +19,9 @@ use crate::segment::{
 /// All that says which segmentation a call is about.
 #[derive(Deserialize, Tsify)]
 pub struct SegmentationHandle {
+    #[tsify(type = "SourceHandle[]")]
     sources: Vec<Source>,
+    #[tsify(type = "SourceHandle[]")]
     painted: Vec<Source>,
     /// As JSON.
     options: String,

@@ -1,5 +1,5 @@
-//! TIFF's directories of tags, which EXIF uses too. The `tiff` crate reads only directories that
-//! describe an image, and reaches one only through all those before it.
+//! TIFF's directories of tags, which EXIF uses too. One is read from its offset alone, so a page
+//! is reached without those before it.
 
 use std::io::{Read, Seek};
 
