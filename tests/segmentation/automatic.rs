@@ -1,0 +1,144 @@
+//! The default preset, with no setting touched.
+
+use pulselab::block_on;
+use pulselab::raster::filter::gaussian;
+use pulselab::raster::{Plane, Raster, SampleType};
+use pulselab::segment::Segmenter;
+use serde_json::json;
+
+use crate::support::*;
+
+fn plain(_: usize, value: f32) -> f32 {
+    60.0 + 100.0 * value
+}
+
+#[test]
+fn finds_bright_and_dark_objects_under_uneven_light() {
+    let truth = sixteen_discs();
+    for (ground, contrast) in [(50.0, 100.0), (160.0, -100.0)] {
+        let image =
+            photograph(&truth, 3.0, |x, value| (ground + contrast * value) * (0.4 + x as f32 / 256.0));
+        segment(bytes(&image), json!({})).assert_finds(&truth, 16, 0.93);
+    }
+}
+
+#[test]
+fn finds_dim_objects_beside_bright_ones() {
+    let truth = sixteen_discs();
+    let image = photograph(&truth, 1.5, |x, value| 10.0 + value * [35.0, 220.0, 70.0, 140.0][x / 64]);
+    segment(bytes(&image), json!({})).assert_finds(&truth, 16, 0.92);
+}
+
+#[test]
+fn finds_objects_that_are_hardly_above_the_noise() {
+    let truth = sixteen_discs();
+    segment(photograph(&truth, 60.0, plain), json!({})).assert_finds(&truth, 16, 0.88);
+}
+
+#[test]
+fn a_large_object_is_not_hollow() {
+    let truth = discs((640, 600), &[(320, 300, 250)]);
+    for contrast in [100.0, -100.0] {
+        segment(bytes(&photograph(&truth, 5.0, |_, value| 128.0 + contrast * value)), json!({}))
+            .assert_finds(&truth, 1, 0.99);
+    }
+}
+
+#[test]
+fn a_dark_cell_is_not_mistaken_for_its_halo() {
+    let truth = sixteen_discs();
+    let phase_contrast = truth.zip_map(&gaussian(&truth, 6.0), |cell, halo| 1.5 * halo - 1.8 * cell);
+    segment(bytes(&photograph(&phase_contrast, 2.0, |_, value| 110.0 + 100.0 * value)), json!({}))
+        .assert_finds(&truth, 16, 0.93);
+}
+
+#[test]
+fn an_image_without_objects_gives_an_empty_mask() {
+    let nothing = Plane::filled(400, 300, 0.0);
+    let noise = |deviation: f32| photograph(&nothing, deviation, plain);
+    let lit =
+        |deviation: f32| photograph(&nothing, deviation, |x, _| 200.0 - (x as f32 - 150.0).powi(2) / 500.0);
+    let mut hot_pixel = noise(3.0);
+    hot_pixel[(70, 90)] = 255.0;
+    for (index, image) in
+        [noise(0.0), noise(0.4), noise(9.0), gaussian(&noise(30.0), 1.5), lit(0.0), lit(3.0), hot_pixel]
+            .iter()
+            .enumerate()
+    {
+        assert_eq!(segment(bytes(image), json!({})).summary.count, 0, "image {index}");
+    }
+}
+
+#[test]
+fn tiny_objects_and_thin_lines_survive_on_a_large_field() {
+    let mut truth = discs((2400, 1600), &[(300, 200, 2), (2000, 900, 3), (1100, 1400, 3)]);
+    segment(bytes(&photograph(&truth, 4.0, plain)), json!({})).assert_finds(&truth, 3, 0.75);
+    (0..2400).for_each(|x| truth[(x, 500 + x / 20)] = 1.0);
+    segment(bytes(&photograph(&truth, 3.0, plain)), json!({})).assert_finds(&truth, 4, 0.5);
+}
+
+#[test]
+fn depth_offset_and_units_do_not_change_the_mask() {
+    let image = bytes(&photograph(&sixteen_discs(), 4.0, plain));
+    let expected = segment(image.clone(), json!({})).masks[0].iter().map(|&value| f32::from(value)).collect();
+    let expected = Plane::new(256, 256, expected);
+    segment(image.map(|value| 30_000 + 4 * u16::from(value)), json!({})).assert_finds(&expected, 16, 0.999);
+    segment(image.map(|value| 1e-9 * (f32::from(value) - 500.0)), json!({}))
+        .assert_finds(&expected, 16, 0.999);
+}
+
+#[test]
+fn what_is_unknown_or_outside_the_region_stays_out() {
+    let all = sixteen_discs();
+    let image = photograph(&all, 4.0, plain);
+    let truth = Plane::from_fn(256, 256, |x, y| if y < 128 { all[(x, y)] } else { 0.0 });
+    let covered = |value: f32| Plane::from_fn(256, 256, |x, y| if y < 128 { image[(x, y)] } else { value });
+    segment(covered(f32::NAN), json!({})).assert_finds(&truth, 8, 0.95);
+    let alpha = Plane::from_fn(256, 256, |_, y| if y < 128 { 255.0 } else { 0.0 });
+    segment(Raster::from_planes(&[covered(255.0), alpha], SampleType::U8), json!({}))
+        .assert_finds(&truth, 8, 0.95);
+    let roi = json!({ "x": 0, "y": 0, "width": 256, "height": 128 });
+    segment(covered(9000.0), json!({ "roi": roi })).assert_finds(&truth, 8, 0.95);
+}
+
+#[test]
+fn a_channel_can_be_chosen() {
+    let (left, right) = (discs((90, 60), &[(20, 30, 9)]), discs((90, 60), &[(65, 30, 12)]));
+    let planes = [&left, &left, &right].map(|truth| photograph(truth, 2.0, plain));
+    segment(Raster::from_planes(&planes, SampleType::U8), json!({ "channel": "blue" }))
+        .assert_finds(&right, 1, 0.95);
+}
+
+#[test]
+fn the_empty_slices_of_a_stack_stay_empty() {
+    let scenes = [0, 0, 8, 20, 0, 0, 0].map(|radius| discs((128, 128), &[(64, 64, radius)][..radius.min(1)]));
+    let outcome = segment_stack(
+        &scenes.each_ref().map(|scene| source(bytes(&photograph(scene, 6.0, plain)))),
+        json!({}),
+    );
+    let counts: Vec<usize> = outcome.summary.slices.iter().map(|slice| slice.count).collect();
+    assert_eq!(counts, [0, 0, 1, 1, 0, 0, 0]);
+    assert!(outcome.dice(2, &scenes[2]) > 0.9);
+}
+
+#[test]
+fn a_reused_segmenter_gives_what_a_new_one_does() {
+    let image = source(blobs());
+    let mut kept = block_on(Segmenter::open(std::slice::from_ref(&image))).unwrap();
+    let stroke = json!([{ "kind": "background", "path": { "points": [[20, 20], [60, 30]], "radius": 3 } }]);
+    for json in [
+        json!({}),
+        json!({ "level": 30 }),
+        json!({ "cleanup": { "minArea": 9 } }),
+        json!({ "cleanup": { "minArea": 9 }, "pixelSize": { "x": 2, "y": 2, "unit": "nm" } }),
+        json!({ "polarity": "dark" }),
+        json!({ "strokes": stroke }),
+        json!({ "roi": { "x": 9, "y": 9, "width": 50, "height": 50 } }),
+        json!({ "preset": "otsu" }),
+        json!({}),
+    ] {
+        let (reused, new) =
+            (Outcome::of(&mut kept, &options(json.clone())).unwrap(), segment(blobs(), json.clone()));
+        assert!(reused.masks == new.masks && reused.objects == new.objects, "{json}");
+    }
+}
