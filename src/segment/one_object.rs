@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::firing::{Firing, NEVER};
-use super::kernels::{border, sobel};
+use super::kernels::{border, quantile, sobel};
 use super::objects::distances;
 use super::plan::Plan;
 use super::slices::{Slices, Tones};
@@ -50,6 +50,18 @@ impl View {
         let Rectangle { x, y, width, height } = self.window;
         (x + width <= plane.width && y + height <= plane.height)
             .then(|| reduce(&plane.crop(x..x + width, y..y + height), self.scale))
+    }
+
+    /// Whether the object comes within `margin` of a side of the view that is not the slice's own.
+    fn cuts(&self, votes: &Plane, margin: usize, size: (usize, usize)) -> bool {
+        let Rectangle { x, y, width, height } = self.window;
+        let inside = (0..votes.data.len()).filter(|&k| votes.data[k] > 0.5);
+        inside.map(|k| (k % votes.width, k / votes.width)).any(|(column, row)| {
+            (column <= margin && x > 0)
+                || (row <= margin && y > 0)
+                || (column + margin + 1 >= votes.width && x + width < size.0)
+                || (row + margin + 1 >= votes.height && y + height < size.1)
+        })
     }
 
     fn seeds(&self, marks: &[Mark]) -> Plane<u8> {
@@ -134,6 +146,14 @@ fn vote(grey: &Plane, seeds: &Plane<u8>) -> Plane {
     gaussian(&votes, 2.0 * unit(&grey))
 }
 
+/// Whether the outline's gradient is well above the typical one.
+fn lies_on_edges(votes: &Plane, grey: &Plane) -> bool {
+    let mut gradient = sobel(&gaussian(grey, 2.0 * unit(grey))).data;
+    let on_outline = gradient.iter().zip(&votes.data).filter(|(_, share)| (0.4..0.6).contains(*share));
+    quantile(&mut on_outline.map(|pair| *pair.0).collect::<Vec<_>>(), 0.3)
+        >= 2.0 * quantile(&mut gradient, 0.5)
+}
+
 /// Outlines the marked object. The view widens for as long as the object reaches its border.
 fn outline(plane: &Plane, marks: &[Mark]) -> (View, Plane) {
     let is_enclosed = marks.iter().any(|mark| !mark.object);
@@ -144,20 +164,19 @@ fn outline(plane: &Plane, marks: &[Mark]) -> (View, Plane) {
         if !is_enclosed {
             border(seeds.size()).for_each(|pixel| seeds[pixel] = BACKGROUND.max(seeds[pixel]));
         }
-        let votes = vote(&view.of(plane).expect("the view is of this plane"), &seeds);
-        let Rectangle { x, y, width, height } = view.window;
-        let is_cut = |(column, row): (usize, usize)| {
-            (column == 0 && x > 0)
-                || (row == 0 && y > 0)
-                || (column + 1 == votes.width && x + width < plane.width)
-                || (row + 1 == votes.height && y + height < plane.height)
+        let grey = view.of(plane).expect("the view is of this plane");
+        let votes = vote(&grey, &seeds);
+        // Against a border of background, an object that does not fit ends short of it, or on no edge.
+        let fits = match is_enclosed {
+            true => !view.cuts(&votes, 0, plane.size()),
+            false => {
+                !view.cuts(&votes, (8.0 * unit(&grey)) as usize, plane.size()) && lies_on_edges(&votes, &grey)
+            }
         };
-        // Against a border of background, an object that does not fit ends just short of it.
-        let limit = if is_enclosed { 0.5 } else { 0.15 };
-        if !border(votes.size()).any(|pixel| is_cut(pixel) && votes[pixel] > limit) {
+        if fits || (view.window.width, view.window.height) == plane.size() {
             return (view, votes);
         }
-        reach *= 3.0;
+        reach *= 2.0;
     }
 }
 

@@ -83,7 +83,7 @@ impl Plan {
     }
 }
 
-/// Whether the object strokes lie on brighter pixels than the background strokes, if there are both.
+/// Whether the object strokes lie on brighter pixels than the background strokes, if they differ.
 async fn marked_polarity(slices: &mut Slices, marks: &[Vec<Mark>]) -> Result<Option<bool>> {
     let mut classes = [Class::default(); 2];
     for (slice, marks) in marks.iter().enumerate().filter(|(_, marks)| !marks.is_empty()) {
@@ -93,7 +93,10 @@ async fn marked_polarity(slices: &mut Slices, marks: &[Vec<Mark>]) -> Result<Opt
             .for_each(|mark| classes[usize::from(mark.object)].add(grey.plane[(mark.x, mark.y)].into(), 1.0));
     }
     let [background, object] = classes;
-    Ok((background.count * object.count > 0.0).then(|| object.mean() >= background.mean()))
+    let difference = object.mean() - background.mean();
+    let variance = (object.scatter() + background.scatter()) / (object.count + background.count);
+    Ok((background.count * object.count > 0.0 && difference * difference > variance)
+        .then_some(difference > 0.0))
 }
 
 /// Runs a search and reports its progress. Gives the last generation, and the affinity of each.

@@ -30,6 +30,19 @@ fn finds_dim_objects_beside_bright_ones() {
 }
 
 #[test]
+fn finds_pale_objects_beside_dark_ones() {
+    let truth = sixteen_discs();
+    let image = photograph(&truth, 1.5, |x, value| 240.0 - value * [45.0, 200.0, 70.0, 140.0][x / 64]);
+    segment(bytes(&image), json!({})).assert_finds(&truth, 16, 0.92);
+}
+
+#[test]
+fn a_mask_is_given_back_as_it_is() {
+    let truth = discs((90, 60), &[(20, 30, 1), (40, 30, 2), (65, 30, 12)]);
+    segment(bytes(&truth), json!({})).assert_finds(&truth, 3, 1.0);
+}
+
+#[test]
 fn finds_objects_that_are_hardly_above_the_noise() {
     let truth = sixteen_discs();
     segment(photograph(&truth, 60.0, plain), json!({})).assert_finds(&truth, 16, 0.88);

@@ -38,7 +38,7 @@ fn a_stroke_strikes_out_one_object_among_its_like() {
 fn a_stroke_brings_in_a_faint_object() {
     let (bright, faint) = (sixteen_discs(), discs((256, 256), &[(64, 64, 9)]));
     let image = || {
-        photograph(&bright.zip_map(&faint, |bright, faint| bright + 0.12 * faint), 1.0, |_, value| {
+        photograph(&bright.zip_map(&faint, |bright, faint| bright + 0.05 * faint), 0.5, |_, value| {
             20.0 + 200.0 * value
         })
     };

@@ -24,27 +24,36 @@ const GLARE: f32 = 0.1;
 /// What it costs to get every stroke wrong. Much more would chase a stroke's stray pixels.
 const STROKE_WEIGHT: f64 = 4.0;
 /// How many steps the chosen level may move to the steepest outline.
-const REFINEMENT: usize = 5;
+const REFINEMENT: usize = 20;
 
-/// The scale on which edges are compared: the logarithm of the light, as the eye sees contrast.
-/// It lets a dim nucleus count beside a bright one, and a dense stain stand out from a pale one.
+/// The logarithmic scale on which edges are compared. Taken from the background up, it lets a faint
+/// object count beside a strong one. Where dark objects lie within paler ones it is taken from
+/// black, as optical density, so that a stained nucleus stands out from its cell.
 #[derive(Clone, Copy)]
 pub struct Perception {
     range: (f32, f32),
-    bright: bool,
+    /// The value at which the logarithm has its pole, below the range or above it.
+    black: f32,
 }
 
 impl Perception {
     pub fn new(scene: &Scene, ceiling: f32, bright: bool) -> Self {
         let (least, most) = scene.smooth.range();
-        Self { range: (least, most.min(ceiling)), bright }
+        let most = most.min(ceiling);
+        let black = match bright {
+            true => least - GLARE * (most - least),
+            false if scene.has_nested_objects() => most + GLARE * (most - least),
+            // Fainter dark marks are often stains or show-through, so they are favoured less.
+            false => least - 0.5 * (most - least),
+        };
+        Self { range: (least, most), black }
     }
 
     fn apply(self, plane: &Plane) -> Plane {
-        let (least, most) = self.range;
-        let glare = GLARE * (most - least);
-        let (black, sign) = if self.bright { (least - glare, 1.0) } else { (most + glare, -1.0) };
-        plane.map(|value| sign * quick_log2(sign * (smaller(larger(value, least), most) - black)))
+        let Self { range: (least, most), black } = self;
+        let sign = (least - black).signum();
+        let span = (quick_log2(sign * (most - black)) - quick_log2(sign * (least - black))).abs().max(1e-6);
+        plane.map(|value| sign / span * quick_log2(sign * (smaller(larger(value, least), most) - black)))
     }
 }
 
@@ -247,7 +256,7 @@ impl Profile {
         let drift = (self.terms(level + 2)[0] - self.terms(level - 2)[0] + 1.0) / all;
         let octaves = (level as f64 - self.edge_level) / f64::from(STEPS_PER_OCTAVE);
 
-        sharpness.ln() + 0.5 * (coverage * (1.0 - coverage)).ln() + 0.25 * contrast.ln()
+        sharpness.ln() + 0.55 * (coverage * (1.0 - coverage)).ln() + 0.25 * contrast.ln()
             - 0.2 * drift.ln()
             - 0.05 * octaves.powi(2)
             - STROKE_WEIGHT * self.disagreement(level)
@@ -258,7 +267,7 @@ impl Profile {
         best((2..=usize::from(LEVELS)).map(|level| (level, self.affinity(level)))).expect("there are levels")
     }
 
-    /// The best level, moved a little to where the outline is steepest. The logarithm finds the
+    /// The best level, moved by a pixel or so to where the outline is steepest. The logarithm finds the
     /// right edges, but would put the outline on their dark side.
     pub fn level(&self) -> u8 {
         let (level, affinity) = self.best();
@@ -266,10 +275,13 @@ impl Profile {
             return 1;
         }
 
+        let (area, perimeter) = (self.terms(level)[0], f64::from(self.masks[level].perimeter));
         let steepness = |level: usize| {
-            let perimeter = f64::from(self.masks[level].perimeter).max(1.0);
-            self.terms(level)[3].max(1e-30).ln()
-                - 0.6 * perimeter.ln()
+            let [own_area, _, _, steps] = self.terms(level);
+            let shift = (own_area - area).abs() / perimeter;
+            steps.max(1e-30).ln()
+                - 0.7 * f64::from(self.masks[level].perimeter).max(1.0).ln()
+                - 0.15 * shift * shift
                 - STROKE_WEIGHT * self.disagreement(level)
         };
         let near = level.saturating_sub(REFINEMENT).max(2)..=(level + REFINEMENT).min(LEVELS.into());

@@ -13,6 +13,7 @@ use stimulus::{BACKGROUNDS, Genes, Scene};
 use survey::{Octave, Survey};
 
 use super::firing::{Firing, NEVER};
+use super::kernels::quantile;
 use super::plan::{Plan, tune};
 use super::slices::{Grey, Slices, Tones};
 use super::strokes::{Mark, impose};
@@ -96,6 +97,24 @@ fn slices_to_tune_on(slices: &Slices, marks: &[Vec<Mark>]) -> Vec<usize> {
     chosen
 }
 
+/// The marks that tuning can satisfy. A background stroke on what looks just like an object is left
+/// to the corrections, since only genes that spoil every object would keep it out.
+fn instructive(scene: &Scene, mut marks: Vec<Mark>) -> Vec<Mark> {
+    const MIDDLING: Option<usize> = Some(BACKGROUNDS - 2);
+    if marks.is_empty() {
+        return marks;
+    }
+    let height = |mark: &Mark| scene.height_at((mark.x, mark.y), MIDDLING);
+    let mut objects: Vec<f32> = marks.iter().filter(|mark| mark.object).map(height).collect();
+    let limit = if objects.is_empty() {
+        1.5 * scene.edges(MIDDLING).height
+    } else {
+        0.9 * quantile(&mut objects, 0.5)
+    };
+    marks.retain(|mark| mark.object || height(mark) < limit);
+    marks
+}
+
 /// Interpolates the stimulus that the steps stand for, which keeps outlines smooth and in place.
 fn enlarge_order(order: Plane<u8>, scale: usize, size: (usize, usize)) -> Plane<u8> {
     if scale == 1 {
@@ -113,11 +132,11 @@ pub async fn plan(
     marks: Vec<Vec<Mark>>,
     options: &SegmentOptions,
 ) -> Result<Plan> {
-    let Survey { scale, has_objects, .. } = memo.survey(slices).await?;
+    let Survey { scale, has_objects, is_binary, .. } = memo.survey(slices).await?;
     let (calibration, scenes) = memo.scenes(slices, bright, &slices_to_tune_on(slices, &marks)).await?;
     let reduced = move |marks: &[Mark]| marks.iter().map(|mark| mark.reduced(scale)).collect::<Vec<_>>();
     let (tuned_on, their_marks): (Vec<&Scene>, Vec<_>) =
-        scenes.iter().map(|(slice, scene)| (&**scene, reduced(&marks[*slice]))).unzip();
+        scenes.iter().map(|(slice, scene)| (&**scene, instructive(scene, reduced(&marks[*slice])))).unzip();
     let sample =
         Sample::new(&tuned_on, &their_marks, Perception::new(tuned_on[0], calibration.ceiling, bright));
 
@@ -125,6 +144,9 @@ pub async fn plan(
     let given = options.given(PARAMETERS)?;
     let (genes, affinity) = match given {
         Some(values) => (given_genes(values, tuned_on[0], scale)?, Vec::new()),
+        None if is_binary => {
+            (genes(STARTS[0], AutoOptions { stimulus: false, linking: false, search: false }), Vec::new())
+        }
         None if options.auto.search && expects_objects => search(&sample, options),
         None => (genes(STARTS[0], options.auto), Vec::new()),
     };

@@ -127,10 +127,16 @@ impl<'a> Cues<'a> {
     /// What runs all round the border is the background, however little of it there is.
     fn frame(&self) -> f32 {
         let pixels = || border(self.image.size());
-        let dark = pixels().filter(|&pixel| self.image[pixel] < self.edge_level).count() as f32
-            / pixels().count() as f32;
-        // Halos lift the level of the edges above that of the background.
-        f32::from(dark > 0.98 && !self.may_have_halos) - f32::from(dark < 0.02)
+        let below = |level: f32| {
+            pixels().filter(|&pixel| self.image[pixel] < level).count() as f32 / pixels().count() as f32
+        };
+        // Halos lift the level of the edges above a background that is still far from dark.
+        let dark = if self.may_have_halos {
+            self.edge_level.min(self.levels[0].midpoint(self.edge_level))
+        } else {
+            self.edge_level
+        };
+        f32::from(below(dark) > 0.98) - f32::from(below(self.edge_level) < 0.02)
     }
 }
 

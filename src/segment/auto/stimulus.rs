@@ -83,7 +83,7 @@ pub struct Scene {
 #[derive(Clone, Copy, Debug)]
 pub struct Edges {
     weight: f32,
-    height: f32,
+    pub height: f32,
 }
 
 /// The background, and the log₂ of the local edge level over that of the whole scene.
@@ -146,6 +146,22 @@ impl Scene {
         self.floors.zip_map(self.background(Some(BACKGROUNDS - 1)), |floor, background| {
             larger(floor - background, 0.0).powi(2)
         })
+    }
+
+    /// Whether the highest objects lie within paler ones, as a stained nucleus lies in its cell, and
+    /// not on the background.
+    pub fn has_nested_objects(&self) -> bool {
+        let heights = self.interiors().map(f32::sqrt);
+        let core = 0.7 * quantile(&mut heights.data.clone(), 0.995);
+        let radius = (self.side() / 32.0).clamp(4.0, 12.0) as usize / self.cell + 1;
+        let (beside, around) = (extreme(&heights, 1, smaller), extreme(&heights, radius, smaller));
+        let rim = (0..heights.data.len()).filter(|&k| heights.data[k] > core && beside.data[k] <= core);
+        quantile(&mut rim.map(|k| around.data[k]).collect::<Vec<_>>(), 0.7) > 0.15 * core
+    }
+
+    /// How far a pixel lies above a background.
+    pub fn height_at(&self, (x, y): (usize, usize), background: Option<usize>) -> f32 {
+        self.smooth[(x, y)] - self.background(background)[(x / self.cell, y / self.cell)]
     }
 
     fn heights(&self, choice: Option<usize>) -> Plane {

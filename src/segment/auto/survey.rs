@@ -81,11 +81,19 @@ pub struct Survey {
     pub noise: f32,
     /// Whether anything stands out from the noise and the lighting.
     pub has_objects: bool,
+    /// Whether the image has just two values, and so is a mask already.
+    pub is_binary: bool,
 }
 
 impl Survey {
     /// Halves the image for as long as its edges are lost in noise, or are needlessly wide.
     pub fn of(grey: &Grey, tones: Tones) -> Self {
+        let first = grey.plane.data[0];
+        if let Some(&second) = grey.plane.data.iter().find(|&&value| value != first)
+            && grey.plane.data.iter().all(|&value| value == first || value == second)
+        {
+            return Self { scale: 1, noise: 1e-3, has_objects: true, is_binary: true };
+        }
         let mut octave = Octave::new(&grey.plane, tones, 1);
         let known_pixels = |plane: &Plane, scale: usize| -> Vec<usize> {
             let place = |k: usize| (k % plane.width * scale, k / plane.width * scale);
@@ -99,22 +107,24 @@ impl Survey {
                 WHITE_GRADIENT * grain / scale as f32,
                 rounding,
             );
-            (Self { scale, noise, has_objects: true }, octave.edge_strength(noise))
+            (Self { scale, noise, has_objects: true, is_binary: false }, octave.edge_strength(noise))
         };
         let (mut survey, mut strength) = look(&octave, 1);
-        let nothing = Self { has_objects: false, ..survey };
+        // An image too small to halve is taken as it is.
+        let mut found = Self { has_objects: octave.sharp.data.len() < 4 * LEAST_PIXELS, ..survey };
         while octave.sharp.data.len() >= 4 * LEAST_PIXELS {
             octave = Octave::of(reduce(&octave.sharp, 2));
             let (coarser, coarser_strength) = look(&octave, 2 * survey.scale);
-            let clarity = strength / survey.noise;
-            let is_clearer = clarity < CLEAR && coarser_strength / coarser.noise > 1.2 * clarity;
-            if strength > 0.0 && !is_clearer && coarser_strength < OVERSAMPLED * strength {
-                return survey;
+            if strength > 0.0 && coarser_strength < OVERSAMPLED * strength {
+                found = survey;
+                let clarity = strength / survey.noise;
+                if clarity >= CLEAR || coarser_strength / coarser.noise <= clarity {
+                    break;
+                }
             }
             (survey, strength) = (coarser, coarser_strength);
         }
-        // An image too small to halve is taken as it is.
-        Self { has_objects: survey.scale == 1, ..nothing }
+        found
     }
 }
 
