@@ -1,5 +1,5 @@
 import type { ComponentType, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { batchJob } from "./batch/plan.js";
 import { BatchView } from "./batch/view.js";
 import { CompareView } from "./compare/view.js";
@@ -28,7 +28,7 @@ export function App(): JSX.Element {
   const [tab, Screen] = SCREENS[view.value];
   const main = useRef<HTMLElement>(null);
   const isFirst = useRef(true);
-  useLayoutEffect(() => {
+  useEffect(() => {
     document.title = tab ? `${tab} · pulselab` : "pulselab";
     main.current!.scrollTop = 0;
     // What had the focus may have gone with the last view.
@@ -52,7 +52,7 @@ function Bar({ current }: { current: string }): JSX.Element {
   return (
     <header class="bar">
       <button type="button" class="quiet brand" title="Back to the start" onClick={() => (view.value = "home")}>
-        <img src="icon.svg" alt="" width={26} height={26} />
+        <img src="icon.svg" alt="" draggable={false} width={26} height={26} />
         <span class="wide-only">pulselab</span>
       </button>
       <nav aria-label="Tools">

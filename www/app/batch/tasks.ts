@@ -57,8 +57,7 @@ const filesOf = (some: Item[]): File[] => some.map(({ file, path }) => new File(
 /** What was tuned on one image, as options that give another the same network. */
 async function tuningOf(reference: Item[], options: SegmentOptions, controls: Controls): Promise<SegmentOptions> {
   const { parameters, polarity, level } = await segment(filesOf(reference), { ...options, ...controls });
-  const tuning = { parameters, polarity, level };
-  return { ...tuning, roi: options.roi };
+  return { parameters, polarity, level, roi: options.roi };
 }
 
 function segmenting(): Plan {

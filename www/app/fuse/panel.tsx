@@ -17,9 +17,9 @@ const ALIGNMENTS: Record<Alignment, string> = {
   auto: "If frames moved",
   off: "Off",
   shift: "Shift",
-  similarity: "Shift, scale, turn",
+  similarity: "Shift, scale, turn (similarity)",
   affine: "Affine",
-  homography: "Perspective",
+  homography: "Perspective (homography)",
 };
 const COLOUR_MAPS: Record<ColourMap, string> = {
   inferno: "Inferno",

@@ -22,7 +22,7 @@ export function Home(): JSX.Element {
           {SAMPLES.map((sample) => (
             <li key={sample.name}>
               <button type="button" onClick={() => openSample(sample.name, sample.view)}>
-                <img src={thumbnailOf(sample)} alt="" width={360} height={240} />
+                <img src={thumbnailOf(sample)} alt="" draggable={false} width={360} height={240} />
                 {sample.title}
                 <small>{sample.note}</small>
               </button>

@@ -7,7 +7,7 @@ import {
   type SegmentOptions,
   type SegmentRequest,
 } from "pulselab";
-import { type Edits, editsOf, forgetLevels } from "../state/edits.js";
+import { type Edits, editsOf, forgetTuning } from "../state/edits.js";
 import { Job } from "../state/job.js";
 import { filesOf, framesIn, type Item, segmentSources, view } from "../state/library.js";
 import { modelOf } from "../state/model.js";
@@ -24,7 +24,7 @@ export const segmentOptionsFor = ([first]: Item[]): SegmentOptions =>
 /** Changes settings that make another network, whose level is then chosen afresh. */
 export function retune(segment: SegmentOptions): void {
   batch(() => {
-    forgetLevels();
+    forgetTuning();
     change({ segment });
   });
 }

@@ -62,10 +62,13 @@ export function editsOf<K extends Tool>(tool: K, path: string): Edits<Settings[K
   return byPath.get(path)!;
 }
 
-/** A level is a step of one network's firing, so it goes when the network does. */
-export function forgetLevels(): void {
-  change({ segment: { level: undefined } });
-  for (const edits of all.segment.values()) edits.forget("level");
+/** A level and fixed parameters belong to one network, so they go when it does. */
+export function forgetTuning(): void {
+  change({ segment: { level: undefined, parameters: undefined } });
+  for (const edits of all.segment.values()) {
+ edits.forget("level");
+ edits.forget("parameters");
+}
 }
 
 export const hasUnsavedEdits = (): boolean => every().some((edits) => edits.isUnsaved);

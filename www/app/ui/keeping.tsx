@@ -1,6 +1,6 @@
 import { batch } from "@preact/signals";
 import type { JSX } from "preact";
-import { forgetLevels, markAllSaved } from "../state/edits.js";
+import { forgetTuning, markAllSaved } from "../state/edits.js";
 import { currentLink } from "../state/link.js";
 import { acknowledge } from "../state/notices.js";
 import { chosen, reset, type Settings } from "../state/settings.js";
@@ -13,7 +13,7 @@ import { Section } from "./fields.js";
 export function Reset({ tool }: { tool: keyof Settings }): JSX.Element | null {
   function resetAll(): void {
     batch(() => {
-      if (tool === "segment") forgetLevels();
+      if (tool === "segment") forgetTuning();
       reset(tool);
     });
   }

@@ -80,7 +80,7 @@ export function Tools<Name extends string>({ tools, value, onChange, edits }: To
           onClick={() => onChange(name)}
         >
           <Icon name={icon} />
-          <span class="wide-only">{label}</span>
+          <span>{label}</span>
         </button>
       ))}
       <IconButton icon="undo" label="Undo" disabled={!edits.canUndo.value} onClick={() => edits.undo()} />
