@@ -1,6 +1,6 @@
 // The methods' constants, under the paper's own symbols.
 import type { JSX } from "preact";
-import { type NetworkOptions, randomSeed } from "pulselab";
+import { type Network, randomSeed } from "pulselab";
 import { change, settings } from "../state/settings.js";
 import { Button } from "../ui/buttons.js";
 import { Constants } from "../ui/constants.js";
@@ -61,7 +61,7 @@ export const SwarmConstants = (): JSX.Element => (
 
 export function Advanced(): JSX.Element {
   const { preset, seed, auto, network, immune, sauvola, targetEntropy } = settings.value.segment;
-  const setNetwork = (network: NetworkOptions): void => retune({ network });
+  const setNetwork = (network: Network): void => retune({ network });
   const isSeeded = preset === "auto" || isTunedForEntropy(preset);
   if (!isSeeded && preset !== "pcnn" && preset !== "sauvola")
     return <p class="hint">This method has no constants to set.</p>;
@@ -96,7 +96,7 @@ export function Advanced(): JSX.Element {
           />
           <Constants
             labels={{ iterations: "Iterations", ...(network.model === "full" && FULL_MODEL) }}
-            values={network as NetworkOptions}
+            values={network}
             onChange={setNetwork}
           />
         </>

@@ -66,9 +66,9 @@ export function editsOf<K extends Tool>(tool: K, path: string): Edits<Settings[K
 export function forgetTuning(): void {
   change({ segment: { level: undefined, parameters: undefined } });
   for (const edits of all.segment.values()) {
- edits.forget("level");
- edits.forget("parameters");
-}
+    edits.forget("level");
+    edits.forget("parameters");
+  }
 }
 
 export const hasUnsavedEdits = (): boolean => every().some((edits) => edits.isUnsaved);

@@ -64,7 +64,10 @@ async function readRecipe(file: File): Promise<Saved> {
       cleanup: { dropped, ...cleanup },
       ...rest
     } = await segmentDefaults(options);
-    const own = merged<Settings["segment"]>({}, { strokes: filled(strokes), roi, level, parameters: filled(parameters), cleanup: { dropped } });
+    const own = merged<Settings["segment"]>(
+      {},
+      { strokes: filled(strokes), roi, level, parameters: filled(parameters), cleanup: { dropped } },
+    );
     return { segment: { ...rest, cleanup }, edits: { segment: { [segmentSources.value[0].path]: own } } };
   }
   const { frames, retouch, multimodal: { placement, ...multimodal } = {}, ...rest } = options as Settings["fuse"];
