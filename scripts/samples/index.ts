@@ -24,7 +24,7 @@ function thumbnail(...images: CanvasImageSource[]): string {
     width,
     height,
   );
-  return canvas.toDataURL("image/webp", 0.7);
+  return canvas.toDataURL("image/webp", 0.45);
 }
 
 /** A small grey pair with nothing to align, as the fusion paper's pairs are. */

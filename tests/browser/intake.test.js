@@ -53,7 +53,7 @@ test("every sample gives a result", async (t) => {
   const samples = {
     "Count cells": /^120 objects/,
     "Measure objects": /\d objects/,
-    "Clean a document": /\d{3} objects/,
+    "Find a page’s ink": /\d{3} objects/,
     "Stack focus": /Focus stack/,
     "Fuse two sensors": /Two sensors/,
   };

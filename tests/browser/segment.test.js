@@ -65,10 +65,8 @@ test("a constant image has no objects, and no NaN", async (t) => {
 });
 
 test("the polarity and the level change the mask, and the firing plays", async (t) => {
-  const page = await open(
-    t,
-    png(draw(96, 64, (x, y) => 30 + 200 * Math.exp(-(((x % 32) - 16) ** 2 + ((y % 32) - 16) ** 2) / 80))),
-  );
+  const softDiscs = (x, y) => 30 + 200 / (1 + Math.exp(Math.hypot((x % 32) - 16, (y % 32) - 16) - 8));
+  const page = await open(t, png(draw(96, 64, softDiscs)));
   const found = areaOf(await maskOf(page));
   await slide(page, "Outline level", Math.ceil((await field(page, "Outline level").inputValue()) / 2));
   assert.ok(areaOf(await maskOf(page)) < found);

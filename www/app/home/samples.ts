@@ -1,6 +1,7 @@
 import { picked } from "../files/intake.js";
 import { open } from "../open.js";
-import type { View } from "../state/library.js";
+import { segmenter } from "../segment/model.js";
+import { items, type View } from "../state/library.js";
 
 export interface Sample {
   /** What the names of its files start with. */
@@ -8,12 +9,14 @@ export interface Sample {
   title: string;
   note: string;
   view: View;
+  /** Outlines would hide objects as thin as letters. */
+  showsMask?: boolean;
 }
 
 export const SAMPLES: Sample[] = [
   { name: "cells", title: "Count cells", note: "Simulated nuclei", view: "segment" },
   { name: "coins", title: "Measure objects", note: "Coins from Pompeii", view: "segment" },
-  { name: "document", title: "Clean a document", note: "Simulated photograph", view: "segment" },
+  { name: "document", title: "Find a page’s ink", note: "Simulated photograph", view: "segment", showsMask: true },
   { name: "flowers", title: "Stack focus", note: "4 simulated frames", view: "fuse" },
   { name: "street", title: "Fuse two sensors", note: "Simulated thermal pair", view: "fuse" },
   { name: "pair", title: "Rerun a paper’s tables", note: "Coins, simulated blur", view: "compare-fuse" },
@@ -32,7 +35,9 @@ async function fetchFile({ name, url }: (typeof FILES)[number]): Promise<File> {
   return new File([await response.blob()], name);
 }
 
-export function openSample(name: string, view: View): Promise<unknown> {
+export async function openSample(name: string, view: View): Promise<void> {
   const files = FILES.filter((file) => file.name.startsWith(name) && !file.name.endsWith(".webp"));
-  return open(Promise.all(files.map(fetchFile)).then(picked), { view, add: false, afresh: true });
+  await open(Promise.all(files.map(fetchFile)).then(picked), { view, add: false, afresh: true });
+  const isOpen = items.value[0]?.path === files[0].name;
+  if (isOpen && SAMPLES.find((sample) => sample.name === name)?.showsMask) segmenter.value.show.value = "split";
 }

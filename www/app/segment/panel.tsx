@@ -12,7 +12,7 @@ import { Keeping, Reset } from "../ui/keeping.js";
 import { Headline } from "../ui/workspace.js";
 import { Advanced, HandSetSliders } from "./advanced.js";
 import { CleanupSection, ScaleSection } from "./measuring.js";
-import { isTunedForEntropy, METHODS, usesPaperNetwork } from "./methods.js";
+import { isTunedForEntropy, METHODS, PARAMETERS, usesPaperNetwork } from "./methods.js";
 import { look, retune, type Segmenter } from "./model.js";
 
 /** How long the firing takes to play, however many steps it has. */
@@ -27,7 +27,7 @@ function summaryOf({ area, coverage, volume, unit, slices }: Segmentation): stri
 export function Panel({ model }: { model: Segmenter }): JSX.Element {
   const { job, frames } = model;
   const result = job.result.value;
-  const { preset, polarity, channel } = settings.value.segment;
+  const { preset, polarity, channel, targetEntropy } = settings.value.segment;
   const isStack = frames.length > 1;
 
   function choose(preset: SegmentPreset): void {
@@ -83,6 +83,14 @@ export function Panel({ model }: { model: Segmenter }): JSX.Element {
         {result && result.levels > 1 && <Level model={model} result={result} />}
         {preset === "pcnn" && <HandSetSliders />}
         {isTunedForEntropy(preset) && <Affinity model={model} />}
+        {isTunedForEntropy(preset) && result?.affinity.length === 1 && targetEntropy < 1 && (
+          <p class="hint">
+            The first population already reached the target entropy.{" "}
+            <button type="button" class="link" onClick={() => retune({ targetEntropy: 1 })}>
+              Run every generation
+            </button>
+          </p>
+        )}
         <button type="button" aria-pressed={look.table.value} onClick={() => (look.table.value = !look.table.value)}>
           Measurements
         </button>
@@ -203,7 +211,10 @@ function Measures({ model }: { model: Segmenter }): JSX.Element {
         ["Shape S", shown(measures?.shape)],
         ["Contrast C", shown(measures?.contrast)],
         ["Entropy E", shown(measures?.entropy)],
-        ...(result?.parameters ?? []).map(({ name, value }): [string, string] => [`Chosen ${name}`, figure(value)]),
+        ...(result?.parameters ?? []).map(({ name, value }): [string, string] => [
+          `Chosen ${PARAMETERS[name] ?? name}`,
+          figure(value),
+        ]),
         ["Time", result ? duration(model.job.seconds.value) : "…"],
       ]}
     />
