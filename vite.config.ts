@@ -41,6 +41,7 @@ export default defineConfig({
     emptyOutDir: true,
     // Old enough that a browser without SIMD still runs the code that says so.
     target: "es2020",
+    cssTarget: "safari16.4",
     // The policy allows no data: URLs.
     assetsInlineLimit: 0,
   },

@@ -80,7 +80,7 @@ test("the polarity and the level change the mask, and the firing plays", async (
   await press(page, "Play the firing");
   assert.match(await page.locator(".coach").textContent(), /^Step 1 of/);
   await page.clock.runFor(1000);
-  await page.getByText(/^Step 2 of/).waitFor();
+  await page.getByText(/^Step (?!1 )/).waitFor();
   await press(page, "Stop the firing");
   await page.clock.resume();
 

@@ -40,7 +40,7 @@ const AGAINST_TRUTH: Column<Tried>[] = [
 function studyOf(sources: Item[]): Study<Tried> {
   return new Study(() => {
     if (view.value !== "compare-segment") return undefined;
-    const options = { ...segmentOptionsFor(sources), preset: undefined, level: undefined };
+    const options = { ...segmentOptionsFor(sources), preset: undefined, level: undefined, parameters: undefined };
     const mask = truth.value.file.value;
     return {
       inputs: [options, mask?.name, mask?.lastModified],
