@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
-import { description } from "./package.json" with { type: "json" };
+import project from "./package.json" with { type: "json" };
 
 /** No other origin, for the page and for its workers, which inherit it because they start from `blob:` URLs. */
 const POLICY = [
@@ -54,7 +54,7 @@ export default defineConfig({
       manifest: {
         name: "pulselab",
         short_name: "pulselab",
-        description,
+        description: project.description,
         theme_color: "#0b6b73",
         background_color: "#f6f7f8",
         icons: [192, 512].map((side) => ({

@@ -92,6 +92,16 @@ test("frames are left out, reordered and added", async (t) => {
   ]);
 });
 
+test("a frame of another scene is left out, and named", async (t) => {
+  const images = [files[0], files[1], files[2], focusStack(2, 9).files[0]];
+  const page = await open(
+    t,
+    named(images, (number) => `frame${number}.png`),
+  );
+  assert.match(await page.locator(".basics").textContent(), /3 of 4 frames/);
+  assert.match(await page.locator(".frames li").last().textContent(), /frame4\.png.*Left out/);
+});
+
 test("the brush paints a chosen frame in, and undo takes it out", async (t) => {
   const page = await open(t);
   const before = await resultOf(page);

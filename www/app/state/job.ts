@@ -81,7 +81,9 @@ export class Job<T> {
 
   async #drain({ signal }: AbortController): Promise<void> {
     const onProgress = (progress: Progress): void => {
-      if (!signal.aborted) this.progress.value = progress;
+      // The last preview stays through the stages that have none.
+      const preview = progress.preview ?? this.progress.value?.preview;
+      if (!signal.aborted) this.progress.value = { ...progress, preview };
     };
     while (this.#next) {
       const work = this.#next;
