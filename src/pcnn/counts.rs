@@ -7,7 +7,7 @@
 use bytemuck::cast;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use wide::{f32x4, i8x16, i16x8, i32x4};
+use wide::{f32x4, i8x16, i16x8, i32x8, u32x4};
 
 use crate::Result;
 use crate::error::check_range;
@@ -71,8 +71,11 @@ impl Default for NetworkConstants {
 /// How often each neuron fires. The stimulus is F of eq. 2, from 0 to 1.
 pub fn firing_counts(stimulus: &Plane, constants: &NetworkConstants) -> Plane<u16> {
     let mut network = Network::new(stimulus, constants);
+    let mut awake = 0;
     for step in 1..=constants.steps.min(MAX_STEPS) {
-        let awake = network.wake();
+        network.listen();
+        network.put_to_sleep(awake);
+        awake = network.wake();
         network.fire(step, awake);
     }
     network.counts(stimulus.size())
@@ -92,128 +95,184 @@ struct Block {
     step: usize,
 }
 
-/// What six adjacent pulses, as the low bits of a byte, add to β L of the middle four neurons.
-struct Inputs {
-    from_next_row: [f32x4; 64],
-    from_own_row: [f32x4; 64],
+/// What six adjacent pulses add to β L of the middle four neurons.
+#[derive(Clone, Copy)]
+struct Input {
+    from_next_row: f32x4,
+    from_own_row: f32x4,
 }
 
-impl Inputs {
+/// What L and θ keep over some steps.
+#[derive(Clone, Copy)]
+struct Kept {
+    linking: f32x4,
+    threshold: f32x4,
+}
+
+/// The constants, in the form that the loops load.
+struct Tables {
+    /// By the six pulses, as bits.
+    inputs: [Input; 64],
+    /// By the number of steps.
+    kept: [Kept; MAX_STEPS.next_power_of_two()],
+    /// What a pulse adds to θ, before the next step's decay.
+    rise: f32x4,
+    /// The factor on readiness in each step. It is slightly high, so that rounding never makes a block oversleep.
+    growth: f32x4,
+}
+
+impl Tables {
     fn new(constants: &NetworkConstants) -> Self {
-        // The floor keeps L out of the subnormal numbers, which are slow on many processors.
-        let table = |beside: f32, straight: f32, floor: f32| {
-            std::array::from_fn(|pulses| {
-                let fired = |bit: usize| (pulses >> bit & 1) as f32;
-                let input = |x: usize| beside * (fired(x) + fired(x + 2)) + straight * fired(x + 1);
-                f32x4::from_array(std::array::from_fn(|x| {
-                    constants.link_strength * constants.link_gain * input(x) + floor
-                }))
-            })
+        // The floors keep L and θ out of the subnormal numbers, which are slow on many processors.
+        let input = |pulses: usize, beside: f32, straight: f32, floor: f32| {
+            let fired = |bit: usize| (pulses >> bit & 1) as f32;
+            let sum = |x: usize| beside * (fired(x) + fired(x + 2)) + straight * fired(x + 1);
+            f32x4::from_array([0, 1, 2, 3].map(sum)) * (constants.link_strength * constants.link_gain) + floor
         };
-        Self { from_next_row: table(constants.corner_weight, 1.0, 0.0), from_own_row: table(1.0, 0.0, 1e-15) }
+        let kept = |decay: f32, steps: usize, floor: f32| {
+            f32x4::splat(((-f64::from(decay) * steps as f64).exp() as f32).max(floor))
+        };
+        Self {
+            inputs: std::array::from_fn(|pulses| Input {
+                from_next_row: input(pulses, constants.corner_weight, 1.0, 0.0),
+                from_own_row: input(pulses, 1.0, 0.0, 1e-15),
+            }),
+            kept: std::array::from_fn(|steps| Kept {
+                linking: kept(constants.link_decay, steps, 1e-15),
+                threshold: kept(constants.threshold_decay, steps, 1e-30),
+            }),
+            growth: 1.00001 / kept(constants.threshold_decay, 1, 0.0),
+            rise: constants.threshold_gain / kept(constants.threshold_decay, 1, 0.0),
+        }
     }
 }
 
-/// Blocks are stored row by row inside a border of blocks that never wake.
+/// Blocks are stored row by row, with at least one idle block after each row.
 struct Network {
     stride: usize,
     blocks: Vec<Block>,
-    /// Each block's last pulses: a byte for each row, with the four neurons in bits 1 to 4.
-    pulses: Vec<i32>,
-    /// The same with the pulses to the left and right in bits 0 and 5.
-    heard: Vec<i32>,
+    /// Each block's last pulses, from index 1 on: a byte for each row, with the neurons in bits 1 to 4.
+    pulses: Vec<u32>,
+    /// The same with the pulses to the left and right in bits 0 and 5, between two silent rows.
+    heard: Vec<u32>,
     /// Grows as the thresholds decay. Without a pulse nearby, a block cannot fire below 1.
     readiness: Vec<f32>,
-    /// All ones for a block of the image, 0 for the border.
-    inside: Vec<i32>,
     awake: Vec<u32>,
-    inputs: Inputs,
-    /// What L and θ keep over 0, 1, 2 … steps.
-    kept: Box<[[f32; 2]; 1024]>,
-    threshold_gain: f32,
+    tables: Box<Tables>,
+}
+
+/// For each of `count` blocks, what is heard in the block above it, in itself and in the one below.
+#[inline(always)]
+fn rows_of(heard: &[u32], stride: usize, count: usize) -> [&[u32]; 3] {
+    [&heard[..count], &heard[stride..][..count], &heard[2 * stride..][..count]]
 }
 
 impl Network {
     fn new(stimulus: &Plane, constants: &NetworkConstants) -> Self {
-        let stride = (stimulus.width.div_ceil(4) + 1).next_multiple_of(4);
-        let count = stride * (stimulus.height.div_ceil(4) + 2);
-        let (mut blocks, mut inside) = (vec![Block::default(); count], vec![0; count]);
+        let stride = stimulus.width.div_ceil(4) + 1;
+        let count = (stride * stimulus.height.div_ceil(4)).next_multiple_of(16);
+        let mut blocks = vec![Block::default(); count];
         for (y, row) in stimulus.rows().enumerate() {
-            let first = (y / 4 + 1) * stride;
             let (fours, rest) = row.as_chunks::<4>();
-            let last =
-                (!rest.is_empty()).then(|| std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0)));
-            for (index, &four) in (first..).zip(fours.iter().chain(&last)) {
-                blocks[index].stimulus[y % 4] = f32x4::from_array(four);
-                inside[index] = -1;
+            let last = std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0));
+            for (block, &four) in blocks[y / 4 * stride..].iter_mut().zip(fours.iter().chain([&last])) {
+                block.stimulus[y % 4] = f32x4::from_array(four);
             }
         }
         // A neuron without stimulus never fires. This threshold keeps 0 / 0 out of its readiness.
         for block in &mut blocks {
-            block.threshold =
-                block.stimulus.map(|row| row.simd_eq(f32x4::ZERO) & f32x4::splat(f32::INFINITY));
+            for (threshold, stimulus) in block.threshold.iter_mut().zip(block.stimulus) {
+                *threshold = stimulus.simd_eq(f32x4::ZERO) & f32x4::splat(f32::INFINITY);
+            }
         }
-        let kept = |decay: f32, steps: usize| (-f64::from(decay) * steps as f64).exp() as f32;
-        let kept = std::array::from_fn(|steps| {
-            [kept(constants.link_decay, steps).max(1e-15), kept(constants.threshold_decay, steps).max(1e-30)]
-        });
         Self {
             stride,
             blocks,
-            pulses: vec![0; count],
-            heard: vec![0; count],
+            pulses: vec![0; count + 2],
+            heard: vec![0; count + 2 * stride],
             readiness: vec![f32::INFINITY; count],
-            inside,
             awake: vec![0; count],
-            inputs: Inputs::new(constants),
-            kept: Box::new(kept),
-            threshold_gain: constants.threshold_gain,
+            tables: Box::new(Tables::new(constants)),
+        }
+    }
+
+    /// Brings each block's pulses together with those to its left and right.
+    #[inline(never)]
+    fn listen(&mut self) {
+        let count = self.blocks.len();
+        let (heard, [left, own, right]) =
+            (&mut self.heard[self.stride..][..count], rows_of(&self.pulses, 1, count));
+        for index in 0..count {
+            heard[index] = own[index] | (left[index] >> 4 & 0x0101_0101) | (right[index] << 4 & 0x2020_2020);
+        }
+    }
+
+    /// Sets the readiness of those of the last step's blocks that now hear no pulse.
+    #[inline(never)]
+    fn put_to_sleep(&mut self, awake: usize) {
+        let [above, own, below] = rows_of(&self.heard, self.stride, self.blocks.len());
+        let (listed, mut quiet) = (&mut self.awake[..awake], 0);
+        for position in 0..awake {
+            let index = listed[position] as usize;
+            listed[quiet] = index as u32;
+            quiet += usize::from(own[index] | above[index] >> 24 | below[index] << 24 == 0);
+        }
+
+        // Left alone for k steps, a neuron fires if F + F β L dᵏ > θ qᵏ. Bounding dᵏ by d qᵏ⁻¹ if L
+        // fades the faster, and else by d, gives a ratio that must pass qᵏ first.
+        let Kept { linking: d, threshold: q } = self.tables.kept[1];
+        let (outlasting, fading) = if d.simd_le(q).all() { (f32x4::ZERO, d / q) } else { (d, f32x4::ZERO) };
+        for &index in &listed[..quiet] {
+            let block = &self.blocks[index as usize];
+            let mut ready = f32x4::ZERO;
+            for y in 0..4 {
+                let pull = block.stimulus[y] * block.linking[y];
+                ready = ready
+                    .fast_max((block.stimulus[y] + pull * outlasting) / (block.threshold[y] - pull * fading));
+            }
+            self.readiness[index as usize] = ready.fast_reduce_max();
         }
     }
 
     /// Lists the blocks that this step can change, and returns how many there are.
     #[inline(never)]
     fn wake(&mut self) -> usize {
-        /// For each set of four flags, the positions of those that are set.
-        const POSITIONS: [[i32; 4]; 16] = {
+        /// For each set of four flags, the positions of those that are clear.
+        static CLEAR: [[u32; 4]; 16] = {
             let (mut table, mut entry) = ([[0; 4]; 16], 0);
             while entry < 64 {
                 let (flags, bit) = (entry / 4, entry % 4);
-                if flags >> bit & 1 == 1 {
-                    table[flags][(flags & ((1 << bit) - 1)).count_ones() as usize] = bit as i32;
+                if flags >> bit & 1 == 0 {
+                    table[flags][(!flags & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
                 }
                 entry += 1;
             }
             table
         };
-        fn fours(values: &[i32]) -> impl Iterator<Item = i32x4> {
-            values.as_chunks().0.iter().map(|&four| i32x4::from_array(four))
-        }
-
-        let (stride, pulses) = (self.stride, &self.pulses);
-        let beside = pulses.iter().zip(&pulses[1..]).zip(&pulses[2..]);
-        for (heard, ((left, own), right)) in self.heard[1..].iter_mut().zip(beside) {
-            *heard = own | (left >> 4 & 0x0101_0101) | (right << 4 & 0x2020_2020);
-        }
-
-        // Slightly fast, so that rounding never makes a block oversleep.
-        let growth = f32x4::splat(1.00001 / self.kept[1][1]);
-        let heard =
-            fours(&self.heard).zip(fours(&self.heard[stride..])).zip(fours(&self.heard[2 * stride..]));
-        let readiness = self.readiness[stride..].as_chunks_mut::<4>().0.iter_mut();
-        let (mut first, mut count) = (i32x4::splat(stride as i32), 0);
-        for ((((above, own), below), readiness), inside) in
-            heard.zip(readiness).zip(fours(&self.inside[stride..]))
-        {
-            let grown = f32x4::from_array(*readiness) * growth;
-            *readiness = grown.to_array();
-            let reasons: i32x4 =
-                own | above >> 24 | below << 24 | cast::<_, i32x4>(grown.simd_gt(f32x4::ONE));
-            let flags = (reasons & inside).simd_eq(i32x4::ZERO).to_bitmask() as usize ^ 15;
-            let indices: [u32; 4] = cast(first + i32x4::from_array(POSITIONS[flags & 15]));
-            self.awake[count..count + 4].copy_from_slice(&indices);
-            count += flags.count_ones() as usize;
-            first += i32x4::splat(4);
+        let groups = self.blocks.len() / 16;
+        let [above, own, below] =
+            rows_of(&self.heard, self.stride, 16 * groups).map(|row| &row.as_chunks::<16>().0[..groups]);
+        let readiness = &mut self.readiness.as_chunks_mut::<16>().0[..groups];
+        let growth = self.tables.growth;
+        let (mut first, mut count) = (u32x4::ZERO, 0);
+        for group in 0..groups {
+            let listed: &mut [u32; 16] =
+                self.awake[count..].first_chunk_mut().expect("no more than all are awake");
+            let mut added = 0;
+            for quarter in 0..4 {
+                let four = |row: &[[u32; 16]]| u32x4::from_array(row[group].as_chunks().0[quarter]);
+                let readiness = &mut readiness[group].as_chunks_mut().0[quarter];
+                let grown = f32x4::from_array(*readiness) * growth;
+                *readiness = grown.to_array();
+                let ready: u32x4 = cast(grown.simd_gt(f32x4::ONE));
+                let reasons: u32x4 = four(own) | four(above) >> 24 | four(below) << 24 | ready;
+                let asleep = reasons.simd_eq(u32x4::ZERO).to_bitmask() as usize % 16;
+                listed[added..added + 4]
+                    .copy_from_slice((first + u32x4::from_array(CLEAR[asleep])).as_array());
+                added += 4 - asleep.count_ones() as usize;
+                first += 4;
+            }
+            count += added;
         }
         count
     }
@@ -221,58 +280,54 @@ impl Network {
     /// Takes the first `awake` listed blocks to the step.
     #[inline(never)]
     fn fire(&mut self, step: usize, awake: usize) {
-        let (inputs, kept) = (&self.inputs, &self.kept);
-        let (stride, count) = (self.stride, self.blocks.len());
-        let (pulses, readiness) = (&mut self.pulses[..count], &mut self.readiness[..count]);
-        let heard: &[[u8; 4]] = bytemuck::cast_slice(&self.heard[..count]);
-        let [link_kept, threshold_kept] = kept[1];
-        let rise = f32x4::splat(self.threshold_gain / threshold_kept);
-        // Left alone for k steps, a neuron fires if F + F β L dᵏ > θ qᵏ. Bounding dᵏ by d qᵏ⁻¹ if L
-        // fades the faster, and else by d, gives a ratio that must pass qᵏ first.
-        let fades_faster = link_kept <= threshold_kept;
-        let outlasting = f32x4::splat(if fades_faster { 0.0 } else { link_kept });
-        let fading = f32x4::splat(if fades_faster { link_kept / threshold_kept } else { 0.0 });
-
+        let (tables, count) = (&*self.tables, self.blocks.len());
+        let (blocks, pulses) = (&mut self.blocks[..count], &mut self.pulses[1..][..count]);
+        let [above, own, below] = rows_of(&self.heard, self.stride, count);
         for &index in &self.awake[..awake] {
             let index = index as usize;
-            let block = &mut self.blocks[index];
-            let [link_kept, threshold_kept] = kept[(step - block.step) % kept.len()].map(f32x4::splat);
+            let block = &mut blocks[index];
+            let kept = tables.kept[(step - block.step) % tables.kept.len()];
             block.step = step;
-            let own = &heard[index];
-            let rows = [heard[index - stride][3], own[0], own[1], own[2], own[3], heard[index + stride][0]];
-            let rows = rows.map(|pulses| usize::from(pulses) % 64);
-            let from_next_row = rows.map(|pulses| inputs.from_next_row[pulses]);
+            let input = |pulses: u32| &tables.inputs[pulses as usize % 64];
+            let heard = own[index];
+            let rows = [
+                input(above[index] >> 24),
+                input(heard),
+                input(heard >> 8),
+                input(heard >> 16),
+                input(heard >> 24),
+                input(below[index]),
+            ];
 
             let mut fired = [f32x4::ZERO; 4];
-            let mut ready = f32x4::ZERO;
             for y in 0..4 {
-                let input = from_next_row[y] + from_next_row[y + 2] + inputs.from_own_row[rows[y + 1]];
-                let linking = block.linking[y] * link_kept + input;
-                let threshold = block.threshold[y] * threshold_kept;
-                let (stimulus, pull) = (block.stimulus[y], block.stimulus[y] * linking);
-                fired[y] = (stimulus + pull).simd_gt(threshold);
+                let input = rows[y].from_next_row + rows[y + 2].from_next_row + rows[y + 1].from_own_row;
+                let linking = block.linking[y] * kept.linking + input;
+                let threshold = block.threshold[y] * kept.threshold;
+                fired[y] = (block.stimulus[y] + block.stimulus[y] * linking).simd_gt(threshold);
                 block.linking[y] = linking;
-                block.threshold[y] = threshold + (fired[y] & rise);
-                ready = ready.fast_max((stimulus + pull * outlasting) / (threshold - pull * fading));
+                block.threshold[y] = threshold + (fired[y] & tables.rise);
             }
-            readiness[index] = ready.fast_reduce_max();
 
-            let fired =
-                [[fired[0], fired[1]], [fired[2], fired[3]]].map(|two| i16x8::from_i32x8_saturate(cast(two)));
+            let [upper, lower]: [i32x8; 2] = cast(fired);
+            let fired = [i16x8::from_i32x8_saturate(upper), i16x8::from_i32x8_saturate(lower)];
             block.counts = [block.counts[0] - fired[0], block.counts[1] - fired[1]];
             let bits = i8x16::from_i16x16_saturate(cast(fired)).to_bitmask();
             let halves = (bits | bits << 8) & 0x00ff_00ff;
-            pulses[index] = (((halves | halves << 4) & 0x0f0f_0f0f) << 1) as i32;
+            pulses[index] = ((halves | halves << 4) & 0x0f0f_0f0f) << 1;
         }
     }
 
     fn counts(&self, (width, height): (usize, usize)) -> Plane<u16> {
-        let mut data = Vec::with_capacity(width * height + 4 * self.stride);
+        let mut data = vec![0; width * height + 4 * self.stride];
         for y in 0..height {
-            let blocks = &self.blocks[(y / 4 + 1) * self.stride..][..self.stride];
-            data.extend(blocks.iter().flat_map(|block| cast::<_, [[u16; 4]; 4]>(block.counts)[y % 4]));
-            data.truncate((y + 1) * width);
+            // Each row overwrites the spare end of the one before.
+            let blocks = &self.blocks[y / 4 * self.stride..][..self.stride];
+            for (four, block) in data[y * width..].as_chunks_mut().0.iter_mut().zip(blocks) {
+                *four = bytemuck::cast_ref::<_, [[u16; 4]; 4]>(&block.counts)[y % 4];
+            }
         }
+        data.truncate(width * height);
         Plane::new(width, height, data)
     }
 }
