@@ -4,15 +4,19 @@ use super::input::{Input, position};
 use super::layers::{self, frame_colour};
 use super::measure::measure;
 use super::retouch::{self, Painted};
-use super::{FuseOptions, FusePreset, Fused, FusedFrame, FusionLayer, FusionSummary, MAX_FRAMES, paper};
+use super::{
+    FuseOptions, FusePreset, Fused, FusedFrame, FusionLayer, FusionSummary, MAX_FRAMES, RetouchStroke,
+    multimodal, paper,
+};
 use crate::error::check_range;
 use crate::host;
 use crate::metrics::fusion::FusionMetrics;
+use crate::raster::codec::{EncodeOptions, encode};
 use crate::raster::display::{Display, Region};
 use crate::raster::{Frame, Picture, Pictures, Raster, Source, frames};
 use crate::{Error, ErrorCode, Result};
 
-/// Keeps the last result, so that retouching it or looking at it recomputes nothing.
+/// Keeps the last result, so that balancing it, retouching it or looking at it recomputes nothing.
 pub struct Fuser {
     frames: Vec<Frame>,
     last: Option<Fusion>,
@@ -20,10 +24,13 @@ pub struct Fuser {
 
 /// A finished fusion.
 pub struct Fusion {
-    /// Without the retouching, which `painted` holds.
+    /// Those that it was computed with, before `balance` and `painted`.
     options: FuseOptions,
     fused: Fused,
     summary: FusionSummary,
+    balance: f32,
+    /// The image at a balance of 0, once it has had another.
+    even: Option<Raster>,
     painted: Vec<Painted>,
     /// The frame under the brush.
     paints: Pictures<usize>,
@@ -38,13 +45,17 @@ impl Fuser {
 
     pub async fn run(&mut self, options: &FuseOptions) -> Result<&mut Fusion> {
         options.validate()?;
-        let unretouched = FuseOptions { retouch: Vec::new(), ..options.clone() };
-        let fusion = match self.last.take().filter(|last| last.options == unretouched) {
+        let fusion = match self.last.take().filter(|last| last.serves(options)) {
             Some(last) => last,
-            None => Fusion::compute(self.select(options)?, unretouched).await?,
+            None => Fusion::compute(self.select(options)?, options.clone()).await?,
         };
         let fusion = self.last.insert(fusion);
-        fusion.retouch(options).await?;
+        if fusion.summary.preset == FusePreset::Multimodal {
+            fusion.set_balance(options.multimodal.balance).await?;
+        }
+        fusion.retouch(&options.retouch).await?;
+        let metadata = &mut fusion.fused.image.metadata;
+        *metadata = std::mem::take(metadata).with_recipe("fuse", options);
         Ok(fusion)
     }
 
@@ -81,7 +92,12 @@ impl Fuser {
 impl Fusion {
     async fn compute(inputs: Vec<Input>, options: FuseOptions) -> Result<Self> {
         let start = host::now();
-        let (preset, fused) = super::by_preset(inputs, &options).await?;
+        let (preset, mut fused) = super::by_preset(inputs, &options).await?;
+        // A grey frame's profile does not describe colours, and one image has no slices.
+        if fused.inputs[fused.reference].frame.layout.colours() != fused.image.layout().colours() {
+            fused.image.metadata.icc.clear();
+        }
+        fused.image.metadata.pixel_size.iter_mut().for_each(|size| size.z = None);
         let describe = |(position, input): (usize, &Input)| FusedFrame {
             frame: input.index,
             name: input.frame.name.clone(),
@@ -101,29 +117,70 @@ impl Fusion {
             milliseconds: host::now() - start,
         };
         let (paints, layers) = Default::default();
-        Ok(Self { options, fused, summary, painted: Vec::new(), paints, layers, display: None })
+        Ok(Self {
+            options,
+            fused,
+            summary,
+            balance: 0.0,
+            even: None,
+            painted: Vec::new(),
+            paints,
+            layers,
+            display: None,
+        })
+    }
+
+    /// Whether computing afresh with these options would give the same fusion.
+    fn serves(&self, new: &FuseOptions) -> bool {
+        let old = &self.options;
+        let sensors =
+            |options: &FuseOptions| (options.multimodal.placement.clone(), options.multimodal.false_colour);
+        let same_settings = match self.summary.preset {
+            FusePreset::Paper => {
+                (old.transform, old.rule, &old.paper) == (new.transform, new.rule, &new.paper)
+            }
+            _ => old.focus == new.focus && sensors(old) == sensors(new),
+        };
+        same_settings && old.frames == new.frames && [old.preset, self.summary.preset].contains(&new.preset)
+    }
+
+    async fn set_balance(&mut self, balance: f32) -> Result<()> {
+        if balance == self.balance {
+            return Ok(());
+        }
+        self.retouch(&[]).await?;
+        let favoured = &self.fused.inputs[if balance < 0.0 { 0 } else { self.fused.inputs.len() - 1 }];
+        let (layer, size) = (FusionLayer::Source { frame: favoured.index }, self.summary.layout.size());
+        let source = self.layers.get(layer, async || favoured.placed(size).await).await?;
+        let even = self.even.get_or_insert_with(|| self.fused.image.clone());
+        multimodal::lean(&mut self.fused.image, even, &source.raster, balance.abs());
+        self.balance = balance;
+        self.forget_derived_layers();
+        Ok(())
     }
 
     /// Undoes the strokes that are no longer wanted, and paints the new ones.
-    async fn retouch(&mut self, options: &FuseOptions) -> Result<()> {
+    async fn retouch(&mut self, strokes: &[RetouchStroke]) -> Result<()> {
         let kept = self
             .painted
             .iter()
-            .zip(&options.retouch)
+            .zip(strokes)
             .take_while(|(painted, stroke)| painted.stroke == **stroke)
             .count();
-        if kept < self.painted.len().max(options.retouch.len()) {
-            self.layers = Pictures::default();
+        if kept < self.painted.len().max(strokes.len()) {
+            self.forget_derived_layers();
         }
         self.painted.drain(kept..).rev().for_each(|painted| painted.undo(&mut self.fused.image));
-        for stroke in &options.retouch[kept..] {
+        for stroke in &strokes[kept..] {
             let input = &self.fused.inputs[position(&self.fused.inputs, stroke.frame)?];
             let frame = self.paints.get(stroke.frame, async || input.read().await).await?;
             self.painted.push(retouch::paint(&mut self.fused.image, stroke, input, &frame.raster));
         }
-        let metadata = &mut self.fused.image.metadata;
-        *metadata = std::mem::take(metadata).with_recipe("fuse", options);
         Ok(())
+    }
+
+    fn forget_derived_layers(&mut self) {
+        self.layers.retain(|layer| matches!(layer, FusionLayer::Source { .. } | FusionLayer::Depth));
     }
 
     pub fn summary(&self) -> &FusionSummary {
@@ -134,12 +191,22 @@ impl Fusion {
         measure(&self.fused.inputs, &self.fused.image).await
     }
 
-    /// A layer in its own units, with the recipe of this fusion.
+    /// A layer in its own units.
     pub async fn layer(&mut self, layer: FusionLayer) -> Result<&Raster> {
         if layer == FusionLayer::Fused {
             return Ok(&self.fused.image);
         }
         Ok(&self.picture(layer).await?.raster)
+    }
+
+    /// A layer as a file, with the recipe of this fusion.
+    pub async fn export(&mut self, layer: FusionLayer, options: &EncodeOptions) -> Result<Vec<u8>> {
+        if layer == FusionLayer::Fused {
+            return encode(std::slice::from_ref(&self.fused.image), options);
+        }
+        let mut raster = self.layer(layer).await?.clone();
+        raster.metadata.recipe.clone_from(&self.fused.image.metadata.recipe);
+        encode(&[raster], options)
     }
 
     /// Draws a region of a layer as 8-bit sRGB with alpha.
@@ -160,11 +227,6 @@ impl Fusion {
     }
 
     async fn picture(&mut self, layer: FusionLayer) -> Result<&Picture> {
-        let draw = async || {
-            let mut raster = layers::draw(&self.fused, &self.options, layer).await?;
-            raster.metadata.recipe.clone_from(&self.fused.image.metadata.recipe);
-            Ok(raster)
-        };
-        self.layers.get(layer, draw).await
+        self.layers.get(layer, async || layers::draw(&self.fused, &self.options, layer).await).await
     }
 }

@@ -7,6 +7,7 @@ use super::geometry::{Map, Rectangle, Size};
 use super::patch::{self, Patch, Pixel, luma, opacity, with_opacity};
 use super::warp;
 use crate::host::Task;
+use crate::raster::resample::reduce;
 use crate::raster::{Frame, Layout, Raster, SampleType, Window};
 use crate::{Error, ErrorCode, Result};
 
@@ -97,11 +98,21 @@ impl Input {
         if (own.size(), self.to_frame, self.gain) == (size, Map::IDENTITY, [1.0; 3]) {
             return Ok(raster);
         }
+        // Sampling a much finer frame directly would alias.
+        let factor = (self.to_frame.magnification() + 0.5) as usize;
+        let (raster, to_frame) = match factor {
+            0 | 1 => (raster, self.to_frame),
+            _ => (
+                reduced(&raster, factor),
+                self.to_frame.then(&Map::scaling(1.0 / factor as f64, 1.0 / factor as f64)),
+            ),
+        };
+        let sampler = Self { to_frame, ..self.clone() };
         let channels = if self.covers(size) { own.channels } else { own.colours() + 1 };
         let layout = Layout { width: size.0, height: size.1, channels, ..own };
         let mut placed = Raster { metadata: raster.metadata.clone(), ..Raster::zeros(layout) };
         for tile in Rectangle::whole(size).tiles((256, 128)) {
-            patch::store(&mut placed, (tile.x, tile.y), &self.sample(&raster, tile));
+            patch::store(&mut placed, (tile.x, tile.y), &sampler.sample(&raster, tile));
         }
         Ok(placed)
     }
@@ -113,6 +124,12 @@ impl Input {
         };
         super::geometry::corners(size).into_iter().all(|corner| inside(self.to_frame.apply(corner)))
     }
+}
+
+fn reduced(raster: &Raster, factor: usize) -> Raster {
+    let planes: Vec<_> =
+        (0..raster.channels).map(|channel| reduce(&raster.channel(channel), factor)).collect();
+    Raster { metadata: raster.metadata.clone(), ..Raster::from_planes(&planes, raster.data.sample_type()) }
 }
 
 /// [`Input::placed`], on any core.

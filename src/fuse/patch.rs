@@ -38,7 +38,7 @@ macro_rules! by_channels {
     };
 }
 
-/// A pixel that is not a number becomes transparent black.
+/// A pixel that is transparent or not a number becomes transparent black.
 pub fn load(raster: &Raster, area: Rectangle) -> Patch {
     #[inline(never)]
     fn load_row<T: Sample, const CHANNELS: usize>(samples: &[T], pixels: &mut Vec<Pixel>) {
@@ -51,7 +51,8 @@ pub fn load(raster: &Raster, area: Rectangle) -> Patch {
                 [red, green, blue, alpha, ..] => [red, green, blue, alpha / opaque],
                 [] => unreachable!(),
             });
-            if T::TYPE != SampleType::F32 || pixel.is_finite().all() { pixel } else { Pixel::ZERO }
+            let is_number = T::TYPE != SampleType::F32 || pixel.is_finite().all();
+            if is_number && opacity(pixel) > 0.0 { pixel } else { Pixel::ZERO }
         }));
     }
     let mut pixels = Vec::with_capacity(area.width * area.height);

@@ -37,6 +37,10 @@ impl<K> Default for Pictures<K> {
 impl<K: PartialEq> Pictures<K> {
     const KEPT: usize = 3;
 
+    pub fn retain(&mut self, keep: impl Fn(&K) -> bool) {
+        self.0.retain(|(key, _)| keep(key));
+    }
+
     pub async fn get(&mut self, key: K, make: impl AsyncFnOnce() -> Result<Raster>) -> Result<&Picture> {
         let picture = match self.0.iter().position(|(kept, _)| *kept == key) {
             Some(index) => self.0.remove(index).1,

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::fuse::{self, FuseOptions, Fuser, Fusion, FusionSummary, Suggestion};
 use crate::metrics::fusion::FusionMetrics;
 use crate::pcnn::counts::NetworkConstants;
-use crate::raster::{Raster, Source, codec};
+use crate::raster::{Raster, Source};
 
 #[derive(Serialize, Tsify)]
 pub struct FuseDefaults {
@@ -99,9 +99,7 @@ pub async fn export_fusion(
     format: String,
 ) -> Result<Vec<u8>> {
     let (layer, format) = (parse(&layer)?, parse(&format)?);
-    let encode =
-        async |fusion: &mut Fusion| codec::encode(std::slice::from_ref(fusion.layer(layer).await?), &format);
-    with_fusion(sources, &options, encode).await
+    with_fusion(sources, &options, async |fusion| fusion.export(layer, &format).await).await
 }
 
 #[wasm_bindgen(js_name = measureFusion)]

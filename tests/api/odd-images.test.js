@@ -59,6 +59,8 @@ for (const options of [...methods.FUSION_PRESETS, ...methods.COMPARED_FUSIONS]) 
             image.data.every((value, index) => index % 4 < 3 || value === 0),
             name,
           );
+        // Two sensors' units cannot be compared, so that preset keeps none.
+        else if (name === "negative" && options.preset === "multimodal") assert.equal(new Set(image.data).size, 1);
         else if (name !== "NaN") assert.deepEqual(image.data, source.data, name);
         const { mi, qabf } = await fusionMetrics([source, source], image);
         assert.ok(Number.isFinite(mi) && Number.isFinite(qabf), `${name} has MI ${mi} and Q ${qabf}`);

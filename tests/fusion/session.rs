@@ -40,6 +40,25 @@ fn retouching_paints_a_frame_and_undoes_exactly() {
 }
 
 #[test]
+fn a_session_gives_what_a_fresh_run_gives_after_any_change() {
+    let frames = greys(&[texture(90, 60, 8), texture(90, 60, 9)]);
+    let mut layer = open(&frames);
+    let stroke = json!({"frame": 0, "path": {"points": [[30, 30]], "radius": 9}});
+    for options in [
+        json!({}),
+        json!({"multimodal": {"balance": 0.4}, "retouch": [stroke]}),
+        json!({"preset": "multimodal", "multimodal": {"balance": -0.7}, "retouch": [stroke]}),
+        json!({"preset": "multimodal"}),
+        json!({"preset": "focus", "focus": {"align": "off"}}),
+        json!({"preset": "paper", "rule": "coef-max"}),
+        json!({"preset": "paper", "rule": "sf-max"}),
+        json!({}),
+    ] {
+        assert!(layer(options.clone(), FusionLayer::Fused) == fuse(&frames, options.clone()).0, "{options}");
+    }
+}
+
+#[test]
 fn a_subbands_layers_explain_its_decision() {
     let mut layer = open(&greys(&stack(&texture(80, 48, 3), 2)));
     let mut of = |kind| layer(json!({"preset": "paper"}), kind).luma();

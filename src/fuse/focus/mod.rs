@@ -20,7 +20,7 @@ use crate::host::{self, Stage};
 use crate::raster::{Layout, Raster};
 
 /// Sharpness from this up is certain.
-const CERTAIN: f32 = 0.5;
+const CERTAIN: f32 = 0.4;
 
 /// A stack after its first pass.
 pub(super) struct Stack {
@@ -82,7 +82,7 @@ impl Stack {
         let mut image = with_layout(base, layout);
         for done in 1.. {
             let Some(next) = cutting else { break };
-            next.lay_over(&mut image, block, 1.5 * yardstick.grain);
+            next.lay_over(&mut image, block, yardstick.grain);
             Stage::Fusing.report(done, ranks.len());
             cutting = cuttings.try_next().await?;
         }

@@ -58,7 +58,6 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
 
     Stage::Fusing.report(1, 2);
     let white = layout.sample_type.full_scale();
-    let favoured = if options.balance < 0.0 { 0 } else { rasters.len() - 1 };
     let mut image = Raster { metadata: rasters[reference].metadata.clone(), ..Raster::zeros(layout) };
     for tile in Rectangle::whole(size).tiles((256, 128)) {
         let enlarged = |plane: &Plane| enlarge_window(plane, factor, tile.columns(), tile.rows());
@@ -77,14 +76,22 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
                     with_opacity(*chroma + (pixel - own) * opacity, larger(patch::opacity(*chroma), opacity));
             }
         }
-        let mut pixels = chroma.zip_map(&luma, |chroma, luma| into_gamut(luma, chroma, white));
-        pixels.zip_update(&sources[favoured], |fused, source| {
-            fused + (source - fused) * (options.balance.abs() * opacity(source))
-        });
+        let pixels = chroma.zip_map(&luma, |chroma, luma| into_gamut(luma, chroma, white));
         patch::store(&mut image, (tile.x, tile.y), &pixels);
     }
     let aligned = inputs.iter().any(|input| input.to_frame != super::geometry::Map::IDENTITY);
     Ok(Fused { image, inputs, reference, aligned, depth: None })
+}
+
+/// Sets `image` to the even fusion, moved towards one source by an amount from 0 to 1.
+pub(super) fn lean(image: &mut Raster, even: &Raster, source: &Raster, amount: f32) {
+    for strip in patch::strips(even.layout().size()) {
+        let mut pixels = patch::load(even, strip);
+        pixels.zip_update(&patch::load(source, strip), |even, own| {
+            even + (own - even) * (amount * opacity(own))
+        });
+        patch::store(image, (strip.x, strip.y), &pixels);
+    }
 }
 
 /// The colour of this luma with as much of the chroma as fits, since clipping would change the luma.
