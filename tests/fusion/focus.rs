@@ -17,11 +17,8 @@ fn a_registered_stack_is_sharp_and_neither_resampled_nor_cropped() {
     let (fused, summary) = fuse(&frames, json!({}));
     assert_eq!((summary.preset, summary.aligned), (FusePreset::Focus, false));
     assert!(rms(&fused.luma(), &scene) < 2.0);
-    for band in 0..5 {
-        assert_eq!(
-            rms_in(&fused.luma(), &frames[band].luma(), 168 * band + 12..168 * band + 156, 0..220),
-            0.0
-        );
+    for (band, frame) in frames.iter().enumerate() {
+        assert_eq!(rms_in(&fused.luma(), &frame.luma(), 168 * band + 12..168 * band + 156, 0..220), 0.0);
     }
 }
 
