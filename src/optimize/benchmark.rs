@@ -76,15 +76,25 @@ pub enum OptimizerName {
 }
 
 /// One run of one optimiser on eq. 16.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct TrialOptions {
     pub optimizer: OptimizerName,
     pub function: TestFunction,
     pub seed: u32,
+    /// From 0 to 500. It replaces each optimiser's own count, so that their curves are as long.
+    pub generations: usize,
     /// `gradient: false` gives the paper's "basic immune algorithm".
     pub immune: Immune,
     pub swarm: Swarm,
+}
+
+impl Default for TrialOptions {
+    fn default() -> Self {
+        let (optimizer, function, immune, swarm) = Default::default();
+        // Long enough for the immune algorithm to stall, which is when the gradient step acts.
+        Self { optimizer, function, seed: 0, generations: 30, immune, swarm }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -116,11 +126,13 @@ pub struct Trial {
 }
 
 pub fn run_trial(options: &TrialOptions) -> Result<Trial> {
-    let TrialOptions { optimizer, function, seed, immune, swarm } = options;
+    let TrialOptions { optimizer, function, seed, generations, .. } = *options;
+    let immune = Immune { generations, ..options.immune.clone() };
+    let swarm = Swarm { generations, ..options.swarm.clone() };
     immune.validate()?;
     swarm.validate()?;
     let mut objective = |[x, y]: [f64; 2]| function.at(from_unit(x), from_unit(y));
-    let search = Search::new(&mut objective, *seed);
+    let search = Search::new(&mut objective, seed);
     let start = now();
     let history: Vec<Generation<2>> = match optimizer {
         OptimizerName::Immune => immune.maximize(search).collect(),

@@ -158,7 +158,7 @@ describe("openSegmentation", () => {
 
 test("the optimisers run on the paper's test function", async () => {
   const { generations, foundOptimum } = await optimizerTrial({ seed: 1 });
-  assert.deepEqual([generations.length, generations[0].population.length, foundOptimum], [11, 50, true]);
+  assert.deepEqual([generations.length, generations[0].population.length, foundOptimum], [31, 50, true]);
   const map = await testFunctionMap("printed", 60);
   // Green rises with the value: the maximum is at (1.63, 2), and there is a trough at (1.88, 1.8).
   assert.ok(pixel(map, 52, 0)[1] > 200 && pixel(map, 57, 4)[1] < 50);

@@ -9,7 +9,7 @@ use crate::support::assert_near;
 fn the_immune_algorithm_finds_the_maximum_of_equation_16() {
     for (function, optimum) in [(TestFunction::Printed, 3.30989), (TestFunction::Usual, 4.25389)] {
         for (seed, gradient) in (0..10).zip([true, false].repeat(5)) {
-            let immune = Immune { gradient, generations: 20, ..Immune::default() };
+            let immune = Immune { gradient, ..Immune::default() };
             let trial =
                 run_trial(&TrialOptions { function, seed, immune, ..TrialOptions::default() }).unwrap();
             assert_near(trial.optimum, optimum, 1e-5);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use wide::f32x4;
+use wide::f32x8;
 
 use super::LEVELS;
 use super::stimulus::{BACKGROUNDS, Edges, Fields, Genes, HEADROOM, Scene};
@@ -17,10 +17,14 @@ use crate::segment::strokes::Mark;
 const TILES: usize = 32;
 const TILE_SIDE: usize = 64;
 /// The affinity of a mask that is empty, or nearly everything.
-const WORST: f64 = -20.0;
+const WORST: f64 = -30.0;
 const MOST_COVERAGE: f64 = 0.9;
 /// The share of the range that is added to the light before its logarithm is taken.
 const GLARE: f32 = 0.1;
+/// An outline whose mean step is under so many deviations of the noise may be drawn by the noise.
+/// Its cost is more than the widest mask gains over a few tiny objects.
+const LEAST_STEP: f64 = 2.5;
+const NOISE_PENALTY: f64 = 8.0;
 /// What it costs to get every stroke wrong. Much more would chase a stroke's stray pixels.
 const STROKE_WEIGHT: f64 = 4.0;
 /// How many steps the chosen level may move to the steepest outline.
@@ -62,10 +66,10 @@ struct Tile {
     scene: usize,
     columns: Range<usize>,
     rows: Range<usize>,
-    /// For each pixel: how many it stands for, and that many times its value, its perceived flux
-    /// and its flux. By the divergence theorem, the fluxes within a mask add up to the steps
-    /// across its outline.
-    terms: Vec<f32x4>,
+    /// For each pixel: how many it stands for, and that many times its value and its fluxes in the
+    /// perceived, the smooth and the sharp image. By the divergence theorem, the fluxes within a mask
+    /// add up to the steps across its outline.
+    terms: Vec<f32x8>,
     weight: f32,
     planes: [Plane; 3],
     marks: Vec<Mark>,
@@ -76,7 +80,7 @@ struct Tile {
 #[derive(Clone, Copy, Default)]
 struct Sums {
     /// As [`Tile::terms`].
-    terms: f32x4,
+    terms: f32x8,
     perimeter: f32,
     /// Marked pixels: background, then object.
     marks: [f32; 2],
@@ -99,9 +103,17 @@ impl Tile {
             })
         };
         let values = planes[1].map(|value| smaller(value, perception.range.1));
-        let terms = values.data.iter().zip(flux(&perception.apply(&values)).data).zip(flux(&values).data);
-        let terms = terms
-            .map(|((&value, perceived), flux)| f32x4::from([1.0, value, perceived, flux]) * weight)
+        let fluxes = [
+            perception.apply(&values),
+            values.clone(),
+            planes[0].map(|value| smaller(value, perception.range.1)),
+        ]
+        .map(|plane| flux(&plane).data);
+        let terms = (0..values.data.len())
+            .map(|k| {
+                f32x8::from([1.0, values.data[k], fluxes[0][k], fluxes[1][k], fluxes[2][k], 0.0, 0.0, 0.0])
+                    * weight
+            })
             .collect();
         let inside = marks.iter().filter(|mark| columns.contains(&mark.x) && rows.contains(&mark.y));
         let marks =
@@ -173,11 +185,12 @@ fn choose_tiles(scene: &Scene, marks: &[Mark], count: usize) -> Vec<((Range<usiz
 pub struct Sample<'a> {
     scenes: &'a [&'a Scene],
     tiles: Vec<Tile>,
+    noise: f32,
 }
 
 impl<'a> Sample<'a> {
     /// `marks` has each scene's marks, at the working scale.
-    pub fn new(scenes: &'a [&'a Scene], marks: &[Vec<Mark>], perception: Perception) -> Self {
+    pub fn new(scenes: &'a [&'a Scene], marks: &[Vec<Mark>], perception: Perception, noise: f32) -> Self {
         let mut tiles = Vec::new();
         for (index, (scene, marks)) in scenes.iter().zip(marks).enumerate() {
             let chosen = choose_tiles(scene, marks, TILES).into_iter();
@@ -185,7 +198,7 @@ impl<'a> Sample<'a> {
                 chosen.map(|(window, weight)| Tile::new(scenes, index, window, weight, perception, marks)),
             );
         }
-        Self { scenes, tiles }
+        Self { scenes, tiles, noise }
     }
 
     pub fn edges(&self, genes: &Genes) -> Edges {
@@ -214,6 +227,7 @@ impl<'a> Sample<'a> {
         // A neuron on a straight outline has about half of its neighbours fired.
         Profile {
             masks,
+            noise: self.noise.into(),
             edge_level: f64::from(HEADROOM * STEPS_PER_OCTAVE) - f64::from(advances(genes.linking)[3]),
         }
     }
@@ -224,10 +238,12 @@ pub struct Profile {
     masks: [Sums; 256],
     /// The level at which the threshold passes the typical edge.
     edge_level: f64,
+    /// As in the survey.
+    noise: f64,
 }
 
 impl Profile {
-    fn terms(&self, level: usize) -> [f64; 4] {
+    fn terms(&self, level: usize) -> [f64; 8] {
         self.masks[level].terms.to_array().map(f64::from)
     }
 
@@ -241,22 +257,22 @@ impl Profile {
     /// High for a mask whose outline lies on strong edges, that parts the image into two unlike
     /// classes, that changes little with the level, and that agrees with the strokes.
     fn affinity(&self, level: usize) -> f64 {
-        let ([area, inside, perceived, _], [all, everywhere, ..]) = (self.terms(level), self.terms(255));
+        let ([area, inside, perceived, steps, ..], [all, everywhere, ..]) =
+            (self.terms(level), self.terms(255));
         let coverage = area / all;
-        let sharpness = perceived / f64::from(self.masks[level].perimeter);
-        let contrast = inside / area - (everywhere - inside) / (all - area);
-        if !(area >= 2.0
-            && coverage <= MOST_COVERAGE
-            && sharpness > 0.0
-            && sharpness.is_finite()
-            && contrast > 0.0)
-        {
+        let perimeter = f64::from(self.masks[level].perimeter);
+        let (sharpness, step) = (perceived / perimeter, steps / perimeter);
+        // Under uneven light the classes' means can be closer than the two sides of the outline.
+        let contrast = (inside / area - (everywhere - inside) / (all - area)).max(step);
+        if !(area >= 2.0 && coverage <= MOST_COVERAGE && perimeter > 0.0 && sharpness > 0.0 && step > 0.0) {
             return WORST;
         }
-        let drift = (self.terms(level + 2)[0] - self.terms(level - 2)[0] + 1.0) / all;
+        // An outline that moves by under a tenth of a pixel is only resting between pixels.
+        let drift = (self.terms(level + 2)[0] - self.terms(level - 2)[0] + 1.0 + 0.1 * perimeter) / all;
         let octaves = (level as f64 - self.edge_level) / f64::from(STEPS_PER_OCTAVE);
 
-        sharpness.ln() + 0.55 * (coverage * (1.0 - coverage)).ln() + 0.25 * contrast.ln()
+        let as_noise = if step < LEAST_STEP * self.noise { NOISE_PENALTY } else { 0.0 };
+        sharpness.ln() - as_noise + 0.6 * (coverage * (1.0 - coverage)).ln() + 0.25 * contrast.ln()
             - 0.2 * drift.ln()
             - 0.05 * octaves.powi(2)
             - STROKE_WEIGHT * self.disagreement(level)
@@ -267,7 +283,7 @@ impl Profile {
         best((2..=usize::from(LEVELS)).map(|level| (level, self.affinity(level)))).expect("there are levels")
     }
 
-    /// The best level, moved by a pixel or so to where the outline is steepest. The logarithm finds the
+    /// The best level, moved by a pixel or so to where the unsmoothed outline is steepest. The logarithm finds the
     /// right edges, but would put the outline on their dark side.
     pub fn level(&self) -> u8 {
         let (level, affinity) = self.best();
@@ -277,11 +293,11 @@ impl Profile {
 
         let (area, perimeter) = (self.terms(level)[0], f64::from(self.masks[level].perimeter));
         let steepness = |level: usize| {
-            let [own_area, _, _, steps] = self.terms(level);
+            let [own_area, _, _, _, steps, ..] = self.terms(level);
             let shift = (own_area - area).abs() / perimeter;
             steps.max(1e-30).ln()
-                - 0.7 * f64::from(self.masks[level].perimeter).max(1.0).ln()
-                - 0.15 * shift * shift
+                - 0.4 * f64::from(self.masks[level].perimeter).max(1.0).ln()
+                - 0.3 * shift * shift
                 - STROKE_WEIGHT * self.disagreement(level)
         };
         let near = level.saturating_sub(REFINEMENT).max(2)..=(level + REFINEMENT).min(LEVELS.into());

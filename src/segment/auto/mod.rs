@@ -38,7 +38,7 @@ const STARTS: [[f64; 5]; 6] = [
     [0.7, 0.8, 0.2, 0.2, 0.8],
     [0.7, 0.0, 0.65, 0.0, 0.2],
     [0.7, 0.0, 1.0, 0.0, 0.5],
-    [0.7, 0.5, 0.8, 0.8, 0.8],
+    [0.7, 0.3, 0.7, 1.0, 0.5],
 ];
 
 fn genes(position: [f64; 5], options: AutoOptions) -> Genes {
@@ -65,9 +65,11 @@ fn given_genes(values: [f64; 5], scene: &Scene, scale: usize) -> Result<Genes> {
 
 /// The paper's optimiser, on a budget of about 30 runs of the network.
 fn search(sample: &Sample, options: &SegmentOptions) -> (Genes, Vec<(f64, f64)>) {
-    // Between masks that are as good, the wider background is the less likely to hollow an object.
-    let mut objective =
-        |position: [f64; 5]| sample.profile(&genes(position, options.auto)).best().1 + 0.05 * position[2];
+    // Between masks that are about as good, a wider background is less likely to hollow an object,
+    // and a higher gain to miss a faint one.
+    let mut objective = |position: [f64; 5]| {
+        sample.profile(&genes(position, options.auto)).best().1 + 0.05 * position[2] + 0.15 * position[3]
+    };
     let mut search = Search::new(&mut objective, options.seed);
     search.starts = STARTS.to_vec();
     let immune = Immune {
@@ -132,13 +134,17 @@ pub async fn plan(
     marks: Vec<Vec<Mark>>,
     options: &SegmentOptions,
 ) -> Result<Plan> {
-    let Survey { scale, has_objects, is_binary, .. } = memo.survey(slices).await?;
+    let Survey { scale, noise, has_objects, is_binary } = memo.survey(slices).await?;
     let (calibration, scenes) = memo.scenes(slices, bright, &slices_to_tune_on(slices, &marks)).await?;
     let reduced = move |marks: &[Mark]| marks.iter().map(|mark| mark.reduced(scale)).collect::<Vec<_>>();
     let (tuned_on, their_marks): (Vec<&Scene>, Vec<_>) =
         scenes.iter().map(|(slice, scene)| (&**scene, instructive(scene, reduced(&marks[*slice])))).unzip();
-    let sample =
-        Sample::new(&tuned_on, &their_marks, Perception::new(tuned_on[0], calibration.ceiling, bright));
+    let sample = Sample::new(
+        &tuned_on,
+        &their_marks,
+        Perception::new(tuned_on[0], calibration.ceiling, bright),
+        noise,
+    );
 
     let expects_objects = has_objects || marks.iter().flatten().any(|mark| mark.object);
     let given = options.given(PARAMETERS)?;

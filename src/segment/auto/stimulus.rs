@@ -19,7 +19,7 @@ pub const HEADROOM: f32 = 3.0;
 /// The detail that sharpening adds is what a Gaussian of this deviation takes from the smooth image.
 const DETAIL_BLUR: f32 = 2.0;
 /// In a local edge level, that of the whole scene counts as this share of an average neighbourhood.
-const PRIOR: f32 = 0.1;
+const PRIOR: f32 = 0.02;
 /// Added to the local level, so that the gain has a bound.
 const LEAST_LEVEL: f32 = 0.05;
 
@@ -75,6 +75,7 @@ pub struct Scene {
     floors: Plane,
     pub weights: Plane,
     weighted: Plane,
+    /// Keeps the mean weight of a nearly empty scene above that of its noise.
     least_weight: f32,
     backgrounds: [OnceCell<Plane>; BACKGROUNDS + 1],
 }
@@ -105,7 +106,7 @@ impl Scene {
             floors: fold_blocks(&smooth, cell, smaller),
             weighted: reduce(&weight, cell),
             detail: smooth.zip_map(&gaussian(&smooth, DETAIL_BLUR), |a, b| a - b),
-            least_weight: least * least * PRIOR,
+            least_weight: 0.1 * least * least,
             backgrounds: Default::default(),
             sharp,
             smooth,
