@@ -91,6 +91,8 @@ pub async fn plan(slices: &mut Slices, bright: bool, options: &SegmentOptions) -
             network.validate()?;
             Choice::untuned(network, complement != 0.0, &stimulus)
         }
+        // No network parts a constant image, so a search would only run to its last generation.
+        _ if slices.range.0 == slices.range.1 => Choice::untuned(options.network, false, &stimulus),
         (_, SegmentPreset::Paper) => Choice::tuned(&options.immune, &stimulus, options),
         (_, SegmentPreset::PsoPcnn) => Choice::tuned(&options.swarm, &stimulus, options),
         _ => Choice::untuned(options.network, false, &stimulus),

@@ -44,12 +44,8 @@ impl Perception {
     pub fn new(scene: &Scene, ceiling: f32, bright: bool) -> Self {
         let (least, most) = scene.smooth.range();
         let most = most.min(ceiling);
-        let black = match bright {
-            true => least - GLARE * (most - least),
-            false if scene.has_nested_objects() => most + GLARE * (most - least),
-            // Fainter dark marks are often stains or show-through, so they are favoured less.
-            false => least - 0.5 * (most - least),
-        };
+        let glare = GLARE * (most - least);
+        let black = if !bright && scene.has_nested_objects() { most + glare } else { least - glare };
         Self { range: (least, most), black }
     }
 
@@ -60,6 +56,9 @@ impl Perception {
         plane.map(|value| sign / span * quick_log2(sign * (smaller(larger(value, least), most) - black)))
     }
 }
+
+/// Columns and rows.
+type Window = (Range<usize>, Range<usize>);
 
 /// A part of a scene, with all that does not depend on the genes.
 struct Tile {
@@ -90,7 +89,7 @@ impl Tile {
     fn new(
         scenes: &[&Scene],
         scene: usize,
-        (columns, rows): (Range<usize>, Range<usize>),
+        (columns, rows): Window,
         weight: f32,
         perception: Perception,
         marks: &[Mark],
@@ -147,7 +146,7 @@ impl Tile {
 /// Chooses about `count` tiles of a scene, each with the number of tiles that it stands for. Tiles
 /// with strong edges are the likeliest, so that a few small objects are seen at their full size.
 /// Next come those inside objects, which too narrow a background would hollow out.
-fn choose_tiles(scene: &Scene, marks: &[Mark], count: usize) -> Vec<((Range<usize>, Range<usize>), f32)> {
+fn choose_tiles(scene: &Scene, marks: &[Mark], count: usize) -> Vec<(Window, f32)> {
     let (width, height) = scene.sharp.size();
     if width * height <= count * TILE_SIDE * TILE_SIDE {
         return vec![((0..width, 0..height), 1.0)];
