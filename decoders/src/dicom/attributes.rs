@@ -25,6 +25,8 @@ pub struct Attributes<'a> {
     pub big_endian: bool,
     /// By the frame that they belong to, if not to all.
     values: BTreeMap<(Option<usize>, Tag), &'a [u8]>,
+    /// Whether the pixel data is stored as 16-bit words, whatever its samples are.
+    pub in_words: bool,
     /// Where the pixel data starts, and its length unless it is in fragments.
     pub pixels: (u64, Option<u32>),
 }
@@ -76,6 +78,7 @@ impl<'a> Attributes<'a> {
             let in_frames = open.first() == Some(&Some(tags::PER_FRAME_FUNCTIONAL_GROUPS_SEQUENCE));
             match token.map_err(|_| Refusal::CutShort)? {
                 LazyDataToken::ElementHeader(header) if header.tag == tags::PIXEL_DATA && open.is_empty() => {
+                    self.in_words = header.vr.to_bytes() == *b"OW";
                     self.pixels = (reader.into_decoder().position(), Some(header.len.0));
                     return Ok(());
                 }

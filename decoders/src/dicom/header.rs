@@ -103,6 +103,9 @@ pub fn encoding(attributes: &Attributes) -> Result<Encoding, Refusal> {
     if !matches!(bits, 8 | 16 | 32) {
         return unsupported(&format!("{bits}-bit samples"));
     }
+    if bits == 8 && attributes.big_endian && attributes.in_words {
+        return unsupported("8-bit samples in big-endian words");
+    }
     if bits > 8 && attributes.syntax.ends_with(".4.51") {
         return unsupported("12-bit JPEG compression");
     }
