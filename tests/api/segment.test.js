@@ -46,6 +46,11 @@ describe("segment", () => {
     assert.deepEqual([volume, unit], [12 * 193 * 0.25 * 2, "mm"]);
   });
 
+  test("finds soft spots in a small image", async () => {
+    const spots = draw(96, 64, (x, y) => 30 + 200 * Math.exp(-(((x % 32) - 16) ** 2 + ((y % 32) - 16) ** 2) / 80));
+    assert.equal((await segment(spots)).count, 6);
+  });
+
   test("takes strokes as an image", async () => {
     const strokes = draw(96, 64, (x, y) => (y === 16 && Math.abs(x - 48) < 3 ? 255 : x === 32 || x === 64 ? 128 : 0));
     const { objects } = await segment(image, { preset: "object", strokes, objects: true });

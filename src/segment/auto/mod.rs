@@ -63,7 +63,7 @@ fn given_genes(values: [f64; 5], scene: &Scene, scale: usize) -> Result<Genes> {
     Ok(Genes { smoothing, sharpening, background, gain, linking })
 }
 
-/// The paper's optimiser, on a budget of about 30 runs of the network.
+/// The paper's optimiser, on a budget of about 18 runs of the network.
 fn search(sample: &Sample, options: &SegmentOptions) -> (Genes, Vec<(f64, f64)>) {
     // Between masks that are about as good, a wider background is less likely to hollow an object,
     // and a higher gain to miss a faint one.
@@ -74,7 +74,7 @@ fn search(sample: &Sample, options: &SegmentOptions) -> (Genes, Vec<(f64, f64)>)
     search.starts = STARTS.to_vec();
     let immune = Immune {
         population: STARTS.len(),
-        generations: 2,
+        generations: 1,
         clones: 1,
         memory: 0.34,
         replaced: 0.0,

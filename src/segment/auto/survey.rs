@@ -4,6 +4,7 @@ use crate::raster::Plane;
 use crate::raster::filter::{box_mean, gaussian};
 use crate::raster::resample::reduce;
 use crate::segment::kernels::{despeckle, quantile, scattered, sobel};
+use crate::segment::objects::{Connectivity, Objects};
 use crate::segment::slices::{Grey, Tones};
 
 const SAMPLES: usize = 8192;
@@ -60,6 +61,15 @@ impl Octave {
         [low - far_low, middle - low, high - middle, far_high - high]
             .iter()
             .all(|gap| (gap - deviation).abs() < 0.15 * deviation)
+    }
+
+    fn has_several_spots(&self) -> bool {
+        let (least, most) = self.smooth.range();
+        [true, false].into_iter().any(|bright| {
+            let mask = self.smooth.map(|value| u8::from((value > least.midpoint(most)) == bright));
+            let spots = Objects::of(&mask, Connectivity::Eight).extents;
+            spots.iter().filter(|spot| !spot.touches_edge(mask.size())).count() >= 2
+        })
     }
 
     /// The typical gradient of the edges that stand out from the noise, or 0 without any.
@@ -124,7 +134,8 @@ impl Survey {
             }
             (survey, strength) = (coarser, coarser_strength);
         }
-        found
+        // Soft spots in a small image are still smooth at the last scale, but lighting makes one patch.
+        if !found.has_objects && strength > 0.0 && octave.has_several_spots() { survey } else { found }
     }
 }
 
