@@ -26,6 +26,11 @@ pub fn luma(pixel: Pixel) -> f32 {
     green + LUMA_WEIGHTS[0] * (red - green) + LUMA_WEIGHTS[2] * (blue - green)
 }
 
+#[inline(never)]
+pub fn lumas(patch: &Patch) -> Plane {
+    patch.map(luma)
+}
+
 /// Calls the generic function with the raster's channel count as a constant.
 macro_rules! by_channels {
     ($channels:expr, $function:ident($($argument:expr),*)) => {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::fuse::geometry::{Rectangle, Size};
 use crate::fuse::input::Input;
-use crate::fuse::patch::{self, Patch, luma, opacity, with_opacity};
+use crate::fuse::patch::{self, Patch, opacity, with_opacity};
 use crate::host::Task;
 use crate::raster::filter::{broad_gaussian, gaussian};
 use crate::raster::resample::enlarge_window;
@@ -119,6 +119,7 @@ impl Cutting {
 
 /// Mixes by the share, except that in the two finest scales of luma the larger coefficient counts
 /// more. So a seam keeps the detail of both its sides, and hairs that cross both stay sharp.
+#[inline(never)]
 fn mix(mut under: Patch, mut over: Patch, share: Plane, grain: f32) -> Patch {
     // Where one is transparent, the other stands in for it.
     for (under, over) in under.data.iter_mut().zip(&mut over.data) {
@@ -128,7 +129,7 @@ fn mix(mut under: Patch, mut over: Patch, share: Plane, grain: f32) -> Patch {
             *under = *over;
         }
     }
-    let mut lows = [under.map(luma), over.map(luma)];
+    let mut lows = [&under, &over].map(patch::lumas);
     let mut correction = share.map(|_| 0.0);
     let per_grain = 1.0 / grain;
     for scale in 0..2 {

@@ -5,8 +5,10 @@ use crate::fuse::geometry::Map;
 use crate::fuse::input::Input;
 use crate::fuse::warp::bilinear;
 
-/// Frames this near to their mean exposure show no seam, so they keep their exact values.
-const NEGLIGIBLE: f32 = 0.012;
+/// Frames this near in exposure show no seam, so they keep their exact values.
+const NEGLIGIBLE: f32 = 0.02;
+/// A reference this near to the frames' mean exposure keeps its own.
+const TYPICAL: f32 = 0.05;
 
 /// The factor on each colour that takes the moving frame's exposure to the fixed one's. It is a
 /// median over cells, since defocus moves light between some of them. `map` is in cells.
@@ -32,15 +34,18 @@ pub fn relative_gain(fixed: &Survey, moving: &Survey, map: &Map) -> [f32; 3] {
     })
 }
 
-/// Turns gains to the reference's exposure into gains to the frames' mean exposure.
+/// Turns gains to the reference's exposure into gains to about the frames' mean exposure.
 pub fn centre_gains(inputs: &mut [Input]) {
     let mut used: Vec<&mut Input> = inputs.iter_mut().filter(|input| input.left_out.is_none()).collect();
     let count = used.len() as f64;
     let mean: [f32; 3] = std::array::from_fn(|colour| {
         (used.iter().map(|input| f64::from(input.gain[colour]).ln()).sum::<f64>() / count).exp() as f32
     });
-    let centred =
-        |input: &Input| -> [f32; 3] { std::array::from_fn(|colour| input.gain[colour] / mean[colour]) };
-    let steady = used.iter().flat_map(|input| centred(input)).all(|gain| (gain - 1.0).abs() < NEGLIGIBLE);
-    used.iter_mut().for_each(|input| input.gain = if steady { [1.0; 3] } else { centred(input) });
+    let is_within = |gains: &[f32; 3], limit: f32| gains.iter().all(|gain| gain.ln().abs() < limit);
+    if used.iter().all(|input| is_within(&input.gain, NEGLIGIBLE)) {
+        used.iter_mut().for_each(|input| input.gain = [1.0; 3]);
+    } else if !is_within(&mean, TYPICAL) {
+        used.iter_mut()
+            .for_each(|input| input.gain = std::array::from_fn(|colour| input.gain[colour] / mean[colour]));
+    }
 }

@@ -7,7 +7,7 @@ use crate::fuse::activity::gradient_energy;
 use crate::fuse::align::Features;
 use crate::fuse::geometry::{Rectangle, Size};
 use crate::fuse::input::Input;
-use crate::fuse::patch::{self, luma, opacity};
+use crate::fuse::patch::{self, Patch, Pixel, opacity};
 use crate::host::Task;
 use crate::raster::resample::reduce;
 use crate::raster::{Plane, Raster, Window};
@@ -71,7 +71,7 @@ impl Survey {
                 let means = reduce(&plane.crop(inner.columns(), inner.rows()), block);
                 grid.paste(&means, (tile.x / block, tile.y / block));
             };
-            let mut plane = pixels.map(luma);
+            let mut plane = patch::lumas(&pixels);
             if patch::may_have_holes(raster) {
                 let known = pixels.map(|pixel| u8::from(opacity(pixel) > 0.0));
                 plane.fill_unknown(&known);
@@ -79,12 +79,9 @@ impl Survey {
             }
             keep(&mut lumas, &plane);
             keep(&mut frequency, &fine_energy(plane));
-            for cell in tile.tiles((CELL, CELL)) {
-                let area = cell.within(&padded);
-                let sum: patch::Pixel = area.rows().flat_map(|y| &pixels.row(y)[area.columns()]).sum();
-                for (colour, sum) in colours.iter_mut().zip(sum.to_array()) {
-                    colour[(cell.x / CELL, cell.y / CELL)] = sum / (cell.width * cell.height) as f32;
-                }
+            let means = cell_means(&pixels, inner);
+            for (index, colour) in colours.iter_mut().enumerate() {
+                colour.paste(&means.map(|mean| mean.to_array()[index]), (tile.x / CELL, tile.y / CELL));
             }
         }
         frequency.update(f32::sqrt);
@@ -102,6 +99,22 @@ impl Survey {
     }
 }
 
+// These two are functions of their own because V8 optimises a function only between its calls.
+#[inline(never)]
+fn cell_means(pixels: &Patch, area: Rectangle) -> Patch {
+    let mean = |cell: Rectangle| {
+        let mut sum = Pixel::ZERO;
+        cell.rows().for_each(|y| sum += pixels.row(y)[cell.columns()].iter().sum::<Pixel>());
+        sum / (cell.width * cell.height) as f32
+    };
+    Plane::new(
+        area.width.div_ceil(CELL),
+        area.height.div_ceil(CELL),
+        area.tiles((CELL, CELL)).map(mean).collect(),
+    )
+}
+
+#[inline(never)]
 fn fine_energy(luma: Plane) -> Plane {
     let [low, finest] = PyramidFilters::NineSeven.split(luma, 0);
     let [_, second] = PyramidFilters::NineSeven.split(low, 1);

@@ -61,26 +61,46 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
     let mut image = Raster { metadata: rasters[reference].metadata.clone(), ..Raster::zeros(layout) };
     for tile in Rectangle::whole(size).tiles((256, 128)) {
         let enlarged = |plane: &Plane| enlarge_window(plane, factor, tile.columns(), tile.rows());
-        let sources: Vec<Patch> = rasters.iter().map(|raster| patch::load(raster, tile)).collect();
-        let mut luma = enlarged(&fused);
-        luma.update(|luma| luma * white / 255.0);
-        let mut chroma = luma.map(|_| Pixel::ZERO);
-        for ((pixels, sensor), share) in sources.iter().zip(&sensors).zip(&shares) {
-            let coarse = enlarged(&sensor.luma).data.into_iter().zip(enlarged(share).data);
-            for (((luma, chroma), &pixel), (coarse, share)) in
-                luma.data.iter_mut().zip(&mut chroma.data).zip(&pixels.data).zip(coarse)
-            {
-                let (own, opacity) = (patch::luma(pixel), opacity(pixel));
-                *luma += opacity * share * (own - coarse * white / 255.0);
-                *chroma =
-                    with_opacity(*chroma + (pixel - own) * opacity, larger(patch::opacity(*chroma), opacity));
-            }
+        let mut sum =
+            Sum { luma: enlarged(&fused), chroma: Plane::filled(tile.width, tile.height, Pixel::ZERO) };
+        for ((raster, sensor), share) in rasters.iter().zip(&sensors).zip(&shares) {
+            sum.add(&patch::load(raster, tile), &enlarged(&sensor.luma), &enlarged(share), white);
         }
-        let pixels = chroma.zip_map(&luma, |chroma, luma| into_gamut(luma, chroma, white));
-        patch::store(&mut image, (tile.x, tile.y), &pixels);
+        patch::store(&mut image, (tile.x, tile.y), &sum.colours(white));
     }
     let aligned = inputs.iter().any(|input| input.to_frame != super::geometry::Map::IDENTITY);
     Ok(Fused { image, inputs, reference, aligned, depth: None })
+}
+
+/// A tile of the result at full size.
+struct Sum {
+    /// From 0 to 255.
+    luma: Plane,
+    /// With the greatest opacity of any source.
+    chroma: Patch,
+}
+
+impl Sum {
+    /// Adds a source's chroma, and its share of the detail that `coarse`, its working luma, lacks.
+    #[inline(never)]
+    fn add(&mut self, pixels: &Patch, coarse: &Plane, share: &Plane, white: f32) {
+        let (count, per_unit) = (pixels.data.len(), 255.0 / white);
+        let (luma, chroma) = (&mut self.luma.data[..count], &mut self.chroma.data[..count]);
+        let (coarse, share) = (&coarse.data[..count], &share.data[..count]);
+        for (index, &pixel) in pixels.data.iter().enumerate() {
+            let (own, cover) = (patch::luma(pixel), opacity(pixel));
+            luma[index] += cover * share[index] * (own * per_unit - coarse[index]);
+            chroma[index] =
+                with_opacity(chroma[index] + (pixel - own) * cover, larger(opacity(chroma[index]), cover));
+        }
+    }
+
+    #[inline(never)]
+    fn colours(mut self, white: f32) -> Patch {
+        let unit = white / 255.0;
+        self.chroma.zip_update(&self.luma, |chroma, luma| into_gamut(luma * unit, chroma, white));
+        self.chroma
+    }
 }
 
 /// Sets `image` to the even fusion, moved towards one source by an amount from 0 to 1.
