@@ -95,10 +95,11 @@ test("format 1 opens whole, as a link and as a file saved by Notepad", async (t)
     pixelSize: { x: 2, y: 2, unit: "µm" },
   };
   const fuse = { preset: "paper", rule: "sf-max" };
+  const batch = { sharedTuning: true, fusedFormat: "tiff" };
   const edits = { segment: { "discs.png": { roi: { x: 0, y: 0, width: 64, height: 32 } } } };
-  const text = JSON.stringify({ pulselab: "0.1.0", format: 1, segment, fuse, edits }, null, "\t");
+  const text = JSON.stringify({ pulselab: "0.1.0", format: 1, segment, fuse, batch, edits }, null, "\t");
   const linked = await visit(t, {
-    hash: `#${new URLSearchParams({ view: "segment", format: 1, segment: JSON.stringify(segment), fuse: JSON.stringify(fuse) })}`,
+    hash: `#${new URLSearchParams({ view: "segment", format: 1, segment: JSON.stringify(segment), fuse: JSON.stringify(fuse), batch: JSON.stringify(batch) })}`,
   });
   await drop(linked, image);
   const filed = await visit(t);
@@ -108,8 +109,8 @@ test("format 1 opens whole, as a link and as a file saved by Notepad", async (t)
     await expand(page, "Save and share");
     const saved = JSON.parse((await download(page, /^Save$/)).bytes);
     assert.deepEqual(
-      [saved.segment.sauvola.radius, saved.segment.pixelSize, saved.fuse.rule],
-      [12, segment.pixelSize, "sf-max"],
+      [saved.segment.sauvola.radius, saved.segment.pixelSize, saved.fuse.rule, saved.batch],
+      [12, segment.pixelSize, "sf-max", { ...batch, overlay: true, labels: false }],
     );
   }
 });
@@ -126,6 +127,7 @@ test("bad settings are refused whole, with the cause", async (t) => {
     [`{"format": 1, ${good}, "fusion": {}}`, /unknown field "fusion"/],
     [`{"format": 1, ${good}, "fuse": {"multimodal": {"balance": 7}}}`, /balance/],
     [`{"format": 1, ${good}, "edits": {"segment": {"discs.png": {"strokes": 3}}}}`, /3/],
+    [`{"format": 1, ${good}, "batch": {"fusedFormat": "gif"}}`, /batch.fusedFormat/],
     ["[]", /must be an object/],
   ]) {
     await drop(page, { "bad.json": text });

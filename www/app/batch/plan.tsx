@@ -1,16 +1,11 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Format } from "pulselab";
 import type { Matching } from "../files/match.js";
-import type { Settings } from "../state/settings.js";
+import type { Tool } from "../state/settings.js";
 import { optionsOf, Select } from "../ui/fields.js";
 
-export const batchJob = signal<keyof Settings>("segment");
+export const batchJob = signal<Tool>("segment");
 export const matching = signal<Matching>("ending");
-/** Whether every image takes the tuning of the one that is open in Segment. */
-export const sharesTuning = signal(false);
-export const extras = { overlay: signal(true), labels: signal(false) };
-export const fusedFormat = signal<Format>("png");
 
 const MATCHINGS: Record<Matching, string> = {
   folder: "Sub-folder",

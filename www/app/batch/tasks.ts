@@ -22,7 +22,7 @@ import { framesIn, type Item, items, segmentSources } from "../state/library.js"
 import { merged, settings } from "../state/settings.js";
 import { EXTENSIONS } from "../ui/downloads.js";
 import { counted, figure } from "../ui/format.js";
-import { batchJob, extras, fusedFormat, matching, sharesTuning } from "./plan.js";
+import { batchJob, matching } from "./plan.js";
 
 export interface Done {
   /** The result in a few words. */
@@ -61,10 +61,10 @@ async function tuningOf(reference: Item[], options: SegmentOptions, controls: Co
 }
 
 function segmenting(): Plan {
-  const common = settings.value.segment;
-  const reference = sharesTuning.value ? segmentSources.value : undefined;
+  const { segment: common, batch } = settings.value;
+  const reference = batch.sharedTuning ? segmentSources.value : undefined;
   const referenceOptions = reference && segmentOptionsFor(reference);
-  const layers: ExportLayer[] = ["mask", ...(["overlay", "labels"] as const).filter((layer) => extras[layer].value)];
+  const layers: ExportLayer[] = ["mask", ...(["overlay", "labels"] as const).filter((layer) => batch[layer])];
   let tuning: { of: Archive; options: Promise<SegmentOptions> } | undefined;
 
   const taskOf = (item: Item): Task => {
@@ -113,7 +113,7 @@ function segmenting(): Plan {
 }
 
 function fusing(): Plan {
-  const wanted = fusedFormat.value;
+  const wanted = settings.value.batch.fusedFormat;
   const taskOf = (group: Group): Task => {
     const options: FuseOptions = fuseOptionsFor(group.items);
     return {

@@ -9,13 +9,13 @@ import { METHODS } from "../segment/methods.js";
 import { retune } from "../segment/model.js";
 import { markAllSaved } from "../state/edits.js";
 import { framesIn, items, pickOut, segmentSources, view } from "../state/library.js";
-import { settings } from "../state/settings.js";
+import { change, settings } from "../state/settings.js";
 import { Button } from "../ui/buttons.js";
 import { Choice, optionsOf, Select, Toggle } from "../ui/fields.js";
 import { counted } from "../ui/format.js";
 import { Keeping, Reset } from "../ui/keeping.js";
 import { type Batch, currentBatch, type Outcome } from "./model.js";
-import { batchJob, extras, fusedFormat, MatchingPicker, sharesTuning } from "./plan.js";
+import { batchJob, MatchingPicker } from "./plan.js";
 import { NO_MATCH, type Task } from "./tasks.js";
 
 /** More rows than this are listed only when asked for, or when they fail. */
@@ -173,20 +173,28 @@ function SegmentSettings(): JSX.Element {
       />
       <Select
         label="Tuning"
-        value={sharesTuning.value}
+        value={settings.value.batch.sharedTuning}
         options={[
           [false, "Each image its own"],
           [true, "The same for all"],
         ]}
-        onChange={(next) => (sharesTuning.value = next)}
+        onChange={(sharedTuning) => change({ batch: { sharedTuning } })}
       />
-      {sharesTuning.value && (
+      {settings.value.batch.sharedTuning && (
         <p class="hint">
           Every image takes the tuning and the region of {segmentSources.value[0].path}, the one open in Segment.
         </p>
       )}
-      <Toggle label="Save overlays" value={extras.overlay.value} onChange={(next) => (extras.overlay.value = next)} />
-      <Toggle label="Save label images" value={extras.labels.value} onChange={(next) => (extras.labels.value = next)} />
+      <Toggle
+        label="Save overlays"
+        value={settings.value.batch.overlay}
+        onChange={(overlay) => change({ batch: { overlay } })}
+      />
+      <Toggle
+        label="Save label images"
+        value={settings.value.batch.labels}
+        onChange={(labels) => change({ batch: { labels } })}
+      />
     </>
   );
 }
@@ -198,9 +206,9 @@ function FuseSettings(): JSX.Element {
       <MethodPicker />
       <Select
         label="Save as"
-        value={fusedFormat.value}
+        value={settings.value.batch.fusedFormat}
         options={optionsOf({ png: "PNG", tiff: "TIFF", jpeg: "JPEG" })}
-        onChange={(next) => (fusedFormat.value = next)}
+        onChange={(fusedFormat) => change({ batch: { fusedFormat } })}
       />
     </>
   );

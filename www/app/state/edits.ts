@@ -1,9 +1,7 @@
 // What the user has marked on particular images. It is kept by file name until the next drop.
 import { computed, signal } from "@preact/signals";
 import type { FuseOptions, SegmentOptions } from "pulselab";
-import { change, merged, type Settings } from "./settings.js";
-
-type Tool = keyof Settings;
+import { change, merged, type Settings, type Tool } from "./settings.js";
 
 /** Options that apply to one image or stack, with their history. */
 export class Edits<T extends object> {

@@ -34,7 +34,7 @@ async function adoptLink(): Promise<void> {
     checkFormat(Number(fields.get("format")));
     const read = <K extends keyof Settings>(tool: K): Settings[K] =>
       JSON.parse(fields.get(tool) ?? "{}") as Settings[K];
-    await adopt({ segment: read("segment"), fuse: read("fuse") });
+    await adopt({ segment: read("segment"), fuse: read("fuse"), batch: read("batch") });
   } catch (error) {
     notify({ tone: "error", text: `The link's settings were not used. ${(error as Error).message}` });
   }

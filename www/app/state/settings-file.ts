@@ -10,7 +10,7 @@ import { adopt, isTree, merged, type Settings, settings } from "./settings.js";
 /** Rises only when an older page would misread a file or a link. Every older format must still open. */
 export const FORMAT = 1;
 const MOST_BYTES = 20e6;
-const FIELDS = ["pulselab", "format", "segment", "fuse", "edits"];
+const FIELDS = ["pulselab", "format", "segment", "fuse", "batch", "edits"];
 
 type Saved = Partial<Settings> & { edits?: SavedEdits };
 

@@ -1,6 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import {
   type CompleteSegmentOptions,
+  type Format,
   type FuseDefaults,
   fuseDefaults,
   type FuseOptions,
@@ -8,15 +9,27 @@ import {
   type SegmentOptions,
 } from "pulselab";
 
+const BATCH_DEFAULTS = {
+  /** Whether every image takes the tuning of the one that is open in Segment. */
+  sharedTuning: false,
+  overlay: true,
+  labels: false,
+  fusedFormat: "png" as Format,
+};
+
+export type Tool = "segment" | "fuse";
+
 /** What is set for any image. What belongs to one image, such as its strokes, is in edits.ts. */
 export interface Settings {
   segment: SegmentOptions;
   fuse: FuseOptions;
+  batch: Partial<typeof BATCH_DEFAULTS>;
 }
 
 interface Complete {
   segment: CompleteSegmentOptions;
   fuse: FuseOptions & { [K in "paper" | "focus" | "multimodal"]-?: NonNullable<FuseOptions[K]> };
+  batch: typeof BATCH_DEFAULTS;
 }
 
 type Tree = Record<string, unknown>;
@@ -54,7 +67,11 @@ export async function loadDefaults(): Promise<void> {
   defaults.value = { segment, fuse };
 }
 
-const usual = (): Settings => ({ segment: defaults.value!.segment, fuse: defaults.value!.fuse.options });
+const usual = (): Settings => ({
+  segment: defaults.value!.segment,
+  fuse: defaults.value!.fuse.options,
+  batch: BATCH_DEFAULTS,
+});
 
 /** What the user has set. */
 export const chosen = signal<Partial<Settings>>({});
@@ -70,8 +87,18 @@ export function reset(tool: keyof Settings): void {
   chosen.value = merged(chosen.value, { [tool]: undefined });
 }
 
+/** The engine checks its own options, but a batch is the page's. */
+function checkBatch(given: Settings["batch"] = {}): void {
+  for (const [name, value] of Object.entries(given) as [string, unknown][]) {
+    const allowed: unknown[] = name === "fusedFormat" ? ["png", "tiff", "jpeg"] : [true, false];
+    if (!Object.hasOwn(BATCH_DEFAULTS, name)) throw new Error(`batch.${name} is not a setting.`);
+    if (!allowed.includes(value)) throw new Error(`batch.${name} must be one of ${allowed.join(", ")}.`);
+  }
+}
+
 /** Takes on settings from outside, if the engine accepts every one of them. `alongside` joins the same run. */
 export async function adopt(given: Partial<Settings>, alongside?: () => void): Promise<void> {
+  checkBatch(given.batch);
   await Promise.all([loadDefaults(), segmentDefaults(given.segment), fuseDefaults(given.fuse)]);
   batch(() => {
     for (const tool of Object.keys(given) as (keyof Settings)[]) reset(tool);

@@ -3,14 +3,14 @@ import type { JSX } from "preact";
 import { forgetTuning, markAllSaved } from "../state/edits.js";
 import { currentLink } from "../state/link.js";
 import { acknowledge } from "../state/notices.js";
-import { chosen, reset, type Settings } from "../state/settings.js";
+import { chosen, reset, type Tool } from "../state/settings.js";
 import { loadSettings, settingsFile } from "../state/settings-file.js";
 import { download } from "../files/save.js";
 import { Button, FileButton } from "./buttons.js";
 import { Section } from "./fields.js";
 
 /** Shown while any setting differs from its default, since settings outlast a drop. */
-export function Reset({ tool }: { tool: keyof Settings }): JSX.Element | null {
+export function Reset({ tool }: { tool: Tool }): JSX.Element | null {
   function resetAll(): void {
     batch(() => {
       if (tool === "segment") forgetTuning();
