@@ -4,6 +4,8 @@
 //! are stepped in blocks of 4 × 4, and a block sleeps unless a pulse is in or beside it, or its
 //! thresholds may have decayed far enough for one. On waking it catches up on the decay.
 
+use std::ops::Range;
+
 use bytemuck::cast;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -33,6 +35,9 @@ pub struct NetworkConstants {
 }
 
 const MAX_STEPS: usize = 1000;
+/// Blocks are checked for waking in groups of this many.
+const GROUP: usize = 16;
+const BAND_BLOCKS: usize = 4096;
 
 impl NetworkConstants {
     /// The constants that give the paper's figures.
@@ -70,29 +75,54 @@ impl Default for NetworkConstants {
 
 /// How often each neuron fires. The stimulus is F of eq. 2, from 0 to 1.
 pub fn firing_counts(stimulus: &Plane, constants: &NetworkConstants) -> Plane<u16> {
+    assert!(constants.steps <= MAX_STEPS, "more steps than `validate` allows");
     let mut network = Network::new(stimulus, constants);
-    let mut awake = 0;
-    for step in 1..=constants.steps.min(MAX_STEPS) {
-        network.listen();
-        network.put_to_sleep(awake);
-        awake = network.wake();
-        network.fire(step, awake);
+    // A band of blocks takes all its steps before the next band starts, so that it stays in the cache.
+    // It slides back two rows with each step, which leaves the next band the pulses that it must hear.
+    let (count, stride) = (network.blocks.len(), network.stride);
+    let slide = (2 * stride).next_multiple_of(GROUP);
+    let band = BAND_BLOCKS.max(4 * slide);
+    for start in (0..count + slide * (constants.steps + 1)).step_by(band) {
+        for step in 1..=constants.steps {
+            let slid = |index: usize| index.saturating_sub(slide * step).min(count);
+            network.listen(slid(start + stride)..slid(start + band + stride));
+            let awake = network.wake(slid(start)..slid(start + band));
+            // Left alone for k steps, a neuron fires if 1 + β L dᵏ > qᵏ θ / F. If L fades the faster, dᵏ
+            // is at most qᵏ, and else at most 1. Either way, qᵏ times some slack must first fall below 1.
+            if constants.link_decay >= constants.threshold_decay {
+                network.fire(step, awake, |linking, threshold| threshold - linking);
+            } else {
+                network.fire(step, awake, |linking, threshold| threshold / (linking + 1.0));
+            }
+        }
     }
     network.counts(stimulus.size())
 }
 
-/// Sixteen neurons, as four rows.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
+/// Sixteen neurons, as four rows. Eq. 2 is divided through by F, so a neuron fires if 1 + β L > θ / F.
+#[derive(Clone, Copy)]
+#[repr(C)]
 struct Block {
-    stimulus: [f32x4; 4],
     /// β L.
     linking: [f32x4; 4],
-    /// θ, with the rise from the last pulse added ahead of its decay.
+    /// θ / F, with the rise from the last pulse added ahead of its decay.
     threshold: [f32x4; 4],
+    /// What a pulse adds to that.
+    rise: [f32x4; 4],
     counts: [i16x8; 2],
     /// The step that the state above belongs to.
     step: usize,
+}
+
+impl Block {
+    /// With no stimulus, a neuron never fires.
+    const IDLE: Self = Self {
+        linking: [f32x4::ZERO; 4],
+        threshold: [f32x4::INFINITY; 4],
+        rise: [f32x4::ZERO; 4],
+        counts: [i16x8::ZERO; 2],
+        step: 0,
+    };
 }
 
 /// What six adjacent pulses add to β L of the middle four neurons.
@@ -115,10 +145,8 @@ struct Tables {
     inputs: [Input; 64],
     /// By the number of steps.
     kept: [Kept; MAX_STEPS.next_power_of_two()],
-    /// What a pulse adds to θ, before the next step's decay.
-    rise: f32x4,
-    /// The factor on readiness in each step. It is slightly high, so that rounding never makes a block oversleep.
-    growth: f32x4,
+    /// The factor on slack in each step. It is slightly low, so that rounding never makes a block oversleep.
+    slack_kept: f32x4,
 }
 
 impl Tables {
@@ -141,8 +169,7 @@ impl Tables {
                 linking: kept(constants.link_decay, steps, 1e-15),
                 threshold: kept(constants.threshold_decay, steps, 1e-30),
             }),
-            growth: 1.00001 / kept(constants.threshold_decay, 1, 0.0),
-            rise: constants.threshold_gain / kept(constants.threshold_decay, 1, 0.0),
+            slack_kept: 0.99999 * kept(constants.threshold_decay, 1, 0.0),
         }
     }
 }
@@ -155,8 +182,8 @@ struct Network {
     pulses: Vec<u32>,
     /// The same with the pulses to the left and right in bits 0 and 5, between two silent rows.
     heard: Vec<u32>,
-    /// Grows as the thresholds decay. Without a pulse nearby, a block cannot fire below 1.
-    readiness: Vec<f32>,
+    /// Falls as the thresholds decay. Without a pulse nearby, a block cannot fire until it is below 1.
+    slack: Vec<f32>,
     awake: Vec<u32>,
     tables: Box<Tables>,
 }
@@ -170,19 +197,16 @@ fn rows_of(heard: &[u32], stride: usize, count: usize) -> [&[u32]; 3] {
 impl Network {
     fn new(stimulus: &Plane, constants: &NetworkConstants) -> Self {
         let stride = stimulus.width.div_ceil(4) + 1;
-        let count = (stride * stimulus.height.div_ceil(4)).next_multiple_of(16);
-        let mut blocks = vec![Block::default(); count];
+        let count = (stride * stimulus.height.div_ceil(4)).next_multiple_of(GROUP);
+        let mut blocks = vec![Block::IDLE; count];
+        let rise = f32x4::splat(constants.threshold_gain * constants.threshold_decay.exp());
         for (y, row) in stimulus.rows().enumerate() {
             let (fours, rest) = row.as_chunks::<4>();
             let last = std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0.0));
-            for (block, &four) in blocks[y / 4 * stride..].iter_mut().zip(fours.iter().chain([&last])) {
-                block.stimulus[y % 4] = f32x4::from_array(four);
-            }
-        }
-        // A neuron without stimulus never fires. This threshold keeps 0 / 0 out of its readiness.
-        for block in &mut blocks {
-            for (threshold, stimulus) in block.threshold.iter_mut().zip(block.stimulus) {
-                *threshold = stimulus.simd_eq(f32x4::ZERO) & f32x4::splat(f32::INFINITY);
+            for (x, block) in blocks[y / 4 * stride..][..=fours.len()].iter_mut().enumerate() {
+                let stimulus = f32x4::from_array(*fours.get(x).unwrap_or(&last));
+                block.threshold[y % 4] = stimulus.simd_eq(f32x4::ZERO) & f32x4::INFINITY;
+                block.rise[y % 4] = rise / stimulus;
             }
         }
         Self {
@@ -190,7 +214,7 @@ impl Network {
             blocks,
             pulses: vec![0; count + 2],
             heard: vec![0; count + 2 * stride],
-            readiness: vec![f32::INFINITY; count],
+            slack: vec![0.0; count],
             awake: vec![0; count],
             tables: Box::new(Tables::new(constants)),
         }
@@ -198,45 +222,18 @@ impl Network {
 
     /// Brings each block's pulses together with those to its left and right.
     #[inline(never)]
-    fn listen(&mut self) {
-        let count = self.blocks.len();
-        let (heard, [left, own, right]) =
-            (&mut self.heard[self.stride..][..count], rows_of(&self.pulses, 1, count));
+    fn listen(&mut self, blocks: Range<usize>) {
+        let count = blocks.len();
+        let heard = &mut self.heard[self.stride + blocks.start..][..count];
+        let [left, own, right] = rows_of(&self.pulses[blocks.start..], 1, count);
         for index in 0..count {
             heard[index] = own[index] | (left[index] >> 4 & 0x0101_0101) | (right[index] << 4 & 0x2020_2020);
         }
     }
 
-    /// Sets the readiness of those of the last step's blocks that now hear no pulse.
-    #[inline(never)]
-    fn put_to_sleep(&mut self, awake: usize) {
-        let [above, own, below] = rows_of(&self.heard, self.stride, self.blocks.len());
-        let (listed, mut quiet) = (&mut self.awake[..awake], 0);
-        for position in 0..awake {
-            let index = listed[position] as usize;
-            listed[quiet] = index as u32;
-            quiet += usize::from(own[index] | above[index] >> 24 | below[index] << 24 == 0);
-        }
-
-        // Left alone for k steps, a neuron fires if F + F β L dᵏ > θ qᵏ. Bounding dᵏ by d qᵏ⁻¹ if L
-        // fades the faster, and else by d, gives a ratio that must pass qᵏ first.
-        let Kept { linking: d, threshold: q } = self.tables.kept[1];
-        let (outlasting, fading) = if d.simd_le(q).all() { (f32x4::ZERO, d / q) } else { (d, f32x4::ZERO) };
-        for &index in &listed[..quiet] {
-            let block = &self.blocks[index as usize];
-            let mut ready = f32x4::ZERO;
-            for y in 0..4 {
-                let pull = block.stimulus[y] * block.linking[y];
-                ready = ready
-                    .fast_max((block.stimulus[y] + pull * outlasting) / (block.threshold[y] - pull * fading));
-            }
-            self.readiness[index as usize] = ready.fast_reduce_max();
-        }
-    }
-
     /// Lists the blocks that this step can change, and returns how many there are.
     #[inline(never)]
-    fn wake(&mut self) -> usize {
+    fn wake(&mut self, blocks: Range<usize>) -> usize {
         /// For each set of four flags, the positions of those that are clear.
         static CLEAR: [[u32; 4]; 16] = {
             let (mut table, mut entry) = ([[0; 4]; 16], 0);
@@ -249,22 +246,22 @@ impl Network {
             }
             table
         };
-        let groups = self.blocks.len() / 16;
-        let [above, own, below] =
-            rows_of(&self.heard, self.stride, 16 * groups).map(|row| &row.as_chunks::<16>().0[..groups]);
-        let readiness = &mut self.readiness.as_chunks_mut::<16>().0[..groups];
-        let growth = self.tables.growth;
-        let (mut first, mut count) = (u32x4::ZERO, 0);
+        let groups = blocks.len() / GROUP;
+        let [above, own, below] = rows_of(&self.heard[blocks.start..], self.stride, blocks.len())
+            .map(|row| &row.as_chunks::<GROUP>().0[..groups]);
+        let slack = &mut self.slack[blocks.start..].as_chunks_mut::<GROUP>().0[..groups];
+        let slack_kept = self.tables.slack_kept;
+        let (mut first, mut count) = (u32x4::splat(blocks.start as u32), 0);
         for group in 0..groups {
-            let listed: &mut [u32; 16] =
+            let listed: &mut [u32; GROUP] =
                 self.awake[count..].first_chunk_mut().expect("no more than all are awake");
             let mut added = 0;
-            for quarter in 0..4 {
-                let four = |row: &[[u32; 16]]| u32x4::from_array(row[group].as_chunks().0[quarter]);
-                let readiness = &mut readiness[group].as_chunks_mut().0[quarter];
-                let grown = f32x4::from_array(*readiness) * growth;
-                *readiness = grown.to_array();
-                let ready: u32x4 = cast(grown.simd_gt(f32x4::ONE));
+            for quarter in 0..GROUP / 4 {
+                let four = |row: &[[u32; GROUP]]| u32x4::from_array(row[group].as_chunks().0[quarter]);
+                let slack = &mut slack[group].as_chunks_mut().0[quarter];
+                let left = f32x4::from_array(*slack) * slack_kept;
+                *slack = left.to_array();
+                let ready: u32x4 = cast(left.simd_lt(f32x4::ONE));
                 let reasons: u32x4 = four(own) | four(above) >> 24 | four(below) << 24 | ready;
                 let asleep = reasons.simd_eq(u32x4::ZERO).to_bitmask() as usize % 16;
                 listed[added..added + 4]
@@ -277,12 +274,14 @@ impl Network {
         count
     }
 
-    /// Takes the first `awake` listed blocks to the step.
+    /// Takes the first `awake` listed blocks to the step. `slack` takes β L and θ / F, and is below 1
+    /// just when the neuron fires.
     #[inline(never)]
-    fn fire(&mut self, step: usize, awake: usize) {
+    fn fire(&mut self, step: usize, awake: usize, slack: impl Fn(f32x4, f32x4) -> f32x4) {
         let (tables, count) = (&*self.tables, self.blocks.len());
         let (blocks, pulses) = (&mut self.blocks[..count], &mut self.pulses[1..][..count]);
-        let [above, own, below] = rows_of(&self.heard, self.stride, count);
+        let (slacks, [above, own, below]) =
+            (&mut self.slack[..count], rows_of(&self.heard, self.stride, count));
         for &index in &self.awake[..awake] {
             let index = index as usize;
             let block = &mut blocks[index];
@@ -299,15 +298,18 @@ impl Network {
                 input(below[index]),
             ];
 
-            let mut fired = [f32x4::ZERO; 4];
+            let (mut fired, mut left) = ([f32x4::ZERO; 4], [f32x4::ZERO; 4]);
             for y in 0..4 {
                 let input = rows[y].from_next_row + rows[y + 2].from_next_row + rows[y + 1].from_own_row;
                 let linking = block.linking[y] * kept.linking + input;
                 let threshold = block.threshold[y] * kept.threshold;
-                fired[y] = (block.stimulus[y] + block.stimulus[y] * linking).simd_gt(threshold);
+                left[y] = slack(linking, threshold);
+                fired[y] = left[y].simd_lt(f32x4::ONE);
                 block.linking[y] = linking;
-                block.threshold[y] = threshold + (fired[y] & tables.rise);
+                block.threshold[y] = threshold + (fired[y] & block.rise[y]);
             }
+
+            slacks[index] = left[0].fast_min(left[1]).fast_min(left[2].fast_min(left[3])).fast_reduce_min();
 
             let [upper, lower]: [i32x8; 2] = cast(fired);
             let fired = [i16x8::from_i32x8_saturate(upper), i16x8::from_i32x8_saturate(lower)];

@@ -96,6 +96,15 @@ fn sleeping_blocks_fire_as_the_plain_network_does() {
 }
 
 #[test]
+fn a_network_of_several_bands_fires_as_the_plain_one_does() {
+    let stimulus = gaussian(&noise(70, 2100, 7), 1.5).map(|value| value.powi(4));
+    let constants = NetworkConstants { steps: 60, ..NetworkConstants::REFERENCE };
+    let (tuned, plain) = (firing_counts(&stimulus, &constants), plain_counts(&stimulus, &constants));
+    // Single precision tips a few of the nine million comparisons.
+    assert!(tuned.data.iter().zip(&plain.data).filter(|(tuned, plain)| tuned != plain).count() < 10);
+}
+
+#[test]
 fn spatial_frequency_follows_its_definition() {
     for plane in planes().map(|plane| plane.map(|value| value - 0.5)) {
         let z = |x, y| reflected(&plane, x, y).abs();

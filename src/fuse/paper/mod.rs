@@ -19,14 +19,14 @@ use super::patch::{self, Pixel, opacity};
 use super::{FuseOptions, Fused};
 use crate::host::{self, Stage, Task};
 use crate::raster::{LUMA_WEIGHTS, Plane, Raster};
-use crate::transform::TransformSpec;
+use crate::transform::{Transform, TransformSpec};
 use crate::{Error, ErrorCode, Result};
 
 /// Whole subbands of every source are in memory at once, which limits their size and their number.
 const MAX_PIXELS: u64 = 16 << 20;
 const MAX_TOTAL_PIXELS: u64 = 48 << 20;
-/// With fewer, tasks repeat too much of the transform. With more, cores idle at the end.
-const SUBBANDS_PER_TASK: usize = 4;
+/// Large tasks repeat less of the transform, and small ones let the cores finish together.
+const SUBBANDS_PER_TASK: usize = 8;
 
 /// The sources and the method.
 #[derive(Clone, Serialize, Deserialize)]
@@ -112,6 +112,15 @@ impl Task for Share {
     }
 }
 
+/// The subbands of each task, from fine to coarse. Tasks are half the size for the last quarter.
+fn plan(transform: &Transform) -> Vec<Range<usize>> {
+    let mut parts = transform.parts(SUBBANDS_PER_TASK);
+    parts.retain(|part| part.start >= transform.subband_names().len() / 4);
+    let rest = parts.first().map_or(usize::MAX, |part| part.start);
+    let small = transform.parts(SUBBANDS_PER_TASK / 2).into_iter().filter(|part| part.start < rest);
+    small.chain(parts).rev().collect()
+}
+
 pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Result<Fused> {
     let size =
         common_size(inputs.iter().map(|input| &input.frame), "The paper's method needs images of one size.")?;
@@ -130,9 +139,7 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Resul
 
     Stage::Reading.report(0, inputs.len());
     let job = Job::new(&inputs, options).await?;
-    let mut parts = job.transform.build().parts(SUBBANDS_PER_TASK);
-    // The largest first, so that the cores finish together.
-    parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+    let parts = plan(&job.transform.build());
     let total = parts.len();
     let tasks = parts.into_iter().map(|subbands| Share { job: job.clone(), subbands });
     let mut shares = host::in_order(tasks, pixels * (48 + 20 * inputs.len()));
