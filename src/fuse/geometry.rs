@@ -3,8 +3,9 @@
 use nalgebra::{Matrix3, Vector3};
 use serde::{Deserialize, Serialize};
 
+use crate::raster::Size;
+
 pub type Point = (f64, f64);
-pub type Size = (usize, usize);
 
 /// A homography, row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,53 +112,4 @@ impl Map {
 pub fn corners((width, height): Size) -> [Point; 4] {
     let (width, height) = (width as f64, height as f64);
     [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)]
-}
-
-/// A rectangle of whole pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rectangle {
-    pub x: usize,
-    pub y: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Rectangle {
-    pub fn whole((width, height): Size) -> Self {
-        Self { x: 0, y: 0, width, height }
-    }
-
-    pub fn size(&self) -> Size {
-        (self.width, self.height)
-    }
-
-    pub fn columns(&self) -> std::ops::Range<usize> {
-        self.x..self.x + self.width
-    }
-
-    pub fn rows(&self) -> std::ops::Range<usize> {
-        self.y..self.y + self.height
-    }
-
-    /// With a margin on each side, as far as an image of the size reaches.
-    pub fn grown(&self, margin: usize, (width, height): Size) -> Self {
-        let (x, y) = (self.x.saturating_sub(margin), self.y.saturating_sub(margin));
-        let (right, bottom) = (self.columns().end + margin, self.rows().end + margin);
-        Self { x, y, width: right.min(width) - x, height: bottom.min(height) - y }
-    }
-
-    /// Where this lies within a rectangle that holds it.
-    pub fn within(&self, outer: &Self) -> Self {
-        Self { x: self.x - outer.x, y: self.y - outer.y, ..*self }
-    }
-
-    /// Covers it with tiles of at most the given size, row by row.
-    pub fn tiles(self, (width, height): Size) -> impl Iterator<Item = Self> {
-        let (right, bottom) = (self.columns().end, self.rows().end);
-        self.rows().step_by(height).flat_map(move |y| {
-            let tile =
-                move |x: usize| Self { x, y, width: width.min(right - x), height: height.min(bottom - y) };
-            self.columns().step_by(width).map(tile)
-        })
-    }
 }

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::ColourMap;
-use super::geometry::{Map, Rectangle, Size};
+use super::geometry::Map;
 use super::patch::{self, Patch, Pixel, luma, opacity, with_opacity};
 use super::warp;
 use crate::host::Task;
 use crate::raster::resample::reduce;
-use crate::raster::{Frame, Layout, Raster, SampleType, Window};
+use crate::raster::{Frame, Layout, Raster, Rectangle, SampleType, Size, Window};
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,9 @@
 //! The images that explain a fusion.
 
-use super::geometry::Size;
 use super::{FuseOptions, Fused, FusionLayer, paper};
 use crate::raster::filter::gaussian;
 use crate::raster::resample::reduce;
-use crate::raster::{Metadata, Plane, Raster, Samples, Window};
+use crate::raster::{Metadata, Plane, Raster, Samples, Size, Window};
 use crate::{Error, ErrorCode, Result};
 
 /// For each block of the result, the position among the inputs of the frame that it came from.

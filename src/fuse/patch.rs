@@ -2,8 +2,7 @@
 
 use wide::f32x4;
 
-use super::geometry::Rectangle;
-use crate::raster::{LUMA_WEIGHTS, Plane, Raster, Sample, SampleType, with_samples};
+use crate::raster::{LUMA_WEIGHTS, Plane, Raster, Rectangle, Sample, SampleType, with_samples};
 
 /// Red, green and blue in the raster's units, then opacity from 0 to 1. Grey has three equal colours.
 pub type Pixel = f32x4;

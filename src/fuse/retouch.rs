@@ -1,10 +1,9 @@
 //! Painting a frame over the result, with undo.
 
 use super::RetouchStroke;
-use super::geometry::Rectangle;
 use super::input::Input;
 use super::patch::{self, opacity};
-use crate::raster::{Layout, Plane, Raster};
+use crate::raster::{Layout, Plane, Raster, Rectangle};
 
 /// The outer share of the brush's radius, over which it fades.
 const FEATHER: f32 = 0.4;

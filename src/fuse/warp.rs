@@ -3,9 +3,9 @@
 use std::f32::consts::PI;
 use std::sync::LazyLock;
 
-use super::geometry::{Map, Rectangle, Size, corners};
+use super::geometry::{Map, corners};
 use super::patch::{self, Patch, Pixel, opacity, with_opacity};
-use crate::raster::{Plane, Raster};
+use crate::raster::{Plane, Raster, Rectangle, Size};
 
 /// Lanczos-3 weights, for positions from one pixel centre to the next.
 const PHASES: usize = 128;

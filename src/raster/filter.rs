@@ -1,6 +1,6 @@
 //! Linear filters. Borders are reflected, half-sample symmetrically, unless a filter says otherwise.
 
-use wide::f32x16;
+use wide::f32x8;
 
 use super::resample::{enlarge, reduce};
 use super::{Plane, mirror};
@@ -12,21 +12,21 @@ type Tap<'a> = (f32, &'a [f32], &'a [f32]);
 fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
     #[inline(never)]
     fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
-        let term = |a: f32x16, b: f32x16, weight: f32| (if SUBTRACT { a - b } else { a + b }) * weight;
-        let (chunks, rest) = output.as_chunks_mut::<16>();
+        let term = |a: f32x8, b: f32x8, weight: f32| (if SUBTRACT { a - b } else { a + b }) * weight;
+        let (chunks, rest) = output.as_chunks_mut::<8>();
         let count = chunks.len();
         let whole: [_; TAPS] = std::array::from_fn(|k| {
             let (weight, a, b) = taps[k];
-            (weight, &a.as_chunks::<16>().0[..count], &b.as_chunks::<16>().0[..count])
+            (weight, &a.as_chunks::<8>().0[..count], &b.as_chunks::<8>().0[..count])
         });
         for index in 0..count {
-            let mut sum = if FIRST { f32x16::splat(-0.0) } else { chunks[index].into() };
+            let mut sum = if FIRST { f32x8::splat(-0.0) } else { chunks[index].into() };
             for (weight, a, b) in whole {
                 sum += term(a[index].into(), b[index].into(), weight);
             }
             chunks[index] = sum.to_array();
         }
-        for (x, value) in (16 * count..).zip(rest) {
+        for (x, value) in (8 * count..).zip(rest) {
             let terms =
                 taps.iter().map(|(weight, a, b)| (if SUBTRACT { a[x] - b[x] } else { a[x] + b[x] }) * weight);
             *value = terms.fold(if FIRST { -0.0 } else { *value }, |sum, term| sum + term);

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::SegmentOptions;
 use super::firing::{Firing, NEVER};
 use super::kernels::{border, quantile, sobel};
 use super::objects::distances;
 use super::plan::Plan;
 use super::slices::{Slices, Tones};
 use super::strokes::{BACKGROUND, Mark, OBJECT, impose};
-use super::{Rectangle, SegmentOptions};
 use crate::Result;
 use crate::pcnn::waves::spread;
 use crate::raster::filter::gaussian;
 use crate::raster::resample::{enlarge, reduce};
-use crate::raster::{Plane, Sample};
+use crate::raster::{Plane, Rectangle, Sample};
 
 /// The work is done on a copy of the strokes' surroundings, of at most this side.
 const SIDE: usize = 256;

@@ -6,8 +6,8 @@ use tsify::Tsify;
 use crate::error::check_range;
 use crate::optimize::{Immune, Swarm};
 use crate::pcnn::pulses::Network;
-use crate::raster::PixelSize;
 use crate::raster::brush::BrushPath;
+use crate::raster::{PixelSize, Rectangle};
 use crate::{Error, ErrorCode, Result};
 
 /// The method: three presets, then those that the paper compares itself with.
@@ -78,24 +78,6 @@ pub struct Stroke {
 pub struct TunedParameter {
     pub name: String,
     pub value: f64,
-}
-
-/// A rectangle of whole pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct Rectangle {
-    pub x: usize,
-    pub y: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Rectangle {
-    /// A pixel's place within the rectangle, if it is inside.
-    pub(super) fn locate(&self, x: usize, y: usize) -> Option<(usize, usize)> {
-        let (x, y) = (x.wrapping_sub(self.x), y.wrapping_sub(self.y));
-        (x < self.width && y < self.height).then_some((x, y))
-    }
 }
 
 /// One pixel of one slice, each counted from 0.

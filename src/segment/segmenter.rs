@@ -8,10 +8,10 @@ use super::objects::{self, Objects};
 use super::plan::Plan;
 use super::slices::Slices;
 use super::table::Table;
-use super::{Channel, Cleanup, Rectangle, SegmentOptions, Segmentation, auto, strokes};
+use super::{Channel, Cleanup, SegmentOptions, Segmentation, auto, strokes};
 use crate::error::check_range;
 use crate::host::{Stage, now};
-use crate::raster::{Frame, Plane, Source, frames};
+use crate::raster::{Frame, Plane, Rectangle, Source, frames};
 use crate::{Error, ErrorCode, Result};
 
 /// Segments one image or stack, again and again, redoing only what the changed options affect.

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use super::Channel;
 use super::cache::SliceCache;
-use super::{Channel, Rectangle};
 use crate::host::Stage;
 use crate::raster::resample::reduce;
-use crate::raster::{Frame, Plane, SampleType};
+use crate::raster::{Frame, Plane, Rectangle, SampleType};
 use crate::{Error, ErrorCode, Result};
 
 /// One slice.
@@ -142,7 +142,7 @@ fn largest(windows: &[Rectangle]) -> usize {
 
 fn window(frame: &Frame, roi: Option<Rectangle>) -> Result<Rectangle> {
     let (width, height) = frame.layout.size();
-    let roi = roi.unwrap_or(Rectangle { x: 0, y: 0, width, height });
+    let roi = roi.unwrap_or(Rectangle::whole((width, height)));
     if roi.x >= width || roi.y >= height {
         let message =
             format!("The region of interest lies outside these {width} x {height} pixels. Move or clear it.");

@@ -2,9 +2,9 @@
 
 use super::fan::Fan;
 use super::pyramid::{self, PyramidFilters};
-use super::{Size, wavelet};
+use super::wavelet;
 use crate::raster::filter::Offset;
-use crate::raster::{Plane, mirror};
+use crate::raster::{Plane, Size, mirror};
 
 pub(super) enum Bank {
     Pyramid {

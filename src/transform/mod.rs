@@ -14,9 +14,7 @@ pub use fan::DirectionalFilters;
 pub use pyramid::PyramidFilters;
 pub use trees::{TransformKind, TransformSpec};
 
-use crate::raster::Plane;
-
-type Size = (usize, usize);
+use crate::raster::{Plane, Size};
 
 enum Node {
     Subband,

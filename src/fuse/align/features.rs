@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::fuse::geometry::{Map, Point, Size};
+use crate::fuse::geometry::{Map, Point};
 use crate::fuse::warp::bilinear;
-use crate::raster::Plane;
 use crate::raster::filter::{box_mean, gaussian};
 use crate::raster::resample::{reduce, resize};
+use crate::raster::{Plane, Size};
 
 /// Levels are halved until their longer side is at most this.
 const COARSEST: usize = 56;

@@ -10,11 +10,12 @@ use super::exposure::relative_gain;
 use super::survey::{CELL, Survey, TakeSurvey, block_for};
 use crate::Result;
 use crate::fuse::align;
-use crate::fuse::geometry::{Map, Rectangle, Size, corners};
+use crate::fuse::geometry::{Map, corners};
 use crate::fuse::input::Input;
 use crate::fuse::{Alignment, FocusOptions};
 use crate::host::{self, Progress, Stage};
 use crate::raster::display::Region;
+use crate::raster::{Rectangle, Size};
 
 /// A frame may not crop the result to less than this share of its area.
 const LEAST_AREA: f64 = 0.25;

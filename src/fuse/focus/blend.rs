@@ -6,13 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::fuse::geometry::{Rectangle, Size};
 use crate::fuse::input::Input;
 use crate::fuse::patch::{self, Patch, opacity, with_opacity};
 use crate::host::Task;
 use crate::raster::filter::{broad_gaussian, gaussian};
 use crate::raster::resample::enlarge_window;
-use crate::raster::{Layout, Plane, Raster, larger, smaller};
+use crate::raster::{Layout, Plane, Raster, Rectangle, Size, larger, smaller};
 use crate::transform::pyramid::split_atrous;
 
 const TILE: Size = (96, 96);

@@ -11,13 +11,13 @@ use analysis::{Analysis, analyse};
 use blend::{Choice, Cut};
 use futures_util::TryStreamExt;
 
-use super::geometry::{Map, Rectangle};
+use super::geometry::Map;
 use super::input::{Input, Place, common_size, unify};
 use super::layers::Origins;
 use super::{FocusOptions, Fused, patch};
 use crate::Result;
 use crate::host::{self, Stage};
-use crate::raster::{Layout, Raster};
+use crate::raster::{Layout, Raster, Rectangle};
 
 /// Sharpness from this up is certain.
 const CERTAIN: f32 = 0.4;

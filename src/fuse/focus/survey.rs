@@ -5,12 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::fuse::activity::gradient_energy;
 use crate::fuse::align::Features;
-use crate::fuse::geometry::{Rectangle, Size};
 use crate::fuse::input::Input;
 use crate::fuse::patch::{self, Patch, Pixel, opacity};
 use crate::host::Task;
 use crate::raster::resample::reduce;
-use crate::raster::{Plane, Raster, Window};
+use crate::raster::{Plane, Raster, Rectangle, Size, Window};
 use crate::transform::PyramidFilters;
 
 /// The side of the cells whose colours are compared between frames.

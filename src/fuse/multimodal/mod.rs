@@ -10,13 +10,12 @@ mod placement;
 use futures_util::TryStreamExt;
 
 pub(super) use self::placement::same_shape;
-use super::geometry::Rectangle;
 use super::input::{Input, Place, unify};
 use super::patch::{self, Patch, Pixel, opacity, with_opacity};
 use super::{Fused, MultimodalOptions};
 use crate::host::{self, Stage};
 use crate::raster::resample::{enlarge_window, reduce};
-use crate::raster::{Plane, Raster, larger, smaller};
+use crate::raster::{Plane, Raster, Rectangle, larger, smaller};
 use crate::{Error, ErrorCode, Result};
 
 /// Every source is in memory at once.

@@ -1,8 +1,9 @@
 //! Where each sensor's image lies on the result.
 
 use crate::fuse::Placement;
-use crate::fuse::geometry::{Map, Size};
+use crate::fuse::geometry::Map;
 use crate::fuse::input::{Input, position, size_mismatch};
+use crate::raster::Size;
 use crate::{Error, ErrorCode, Result};
 
 /// Whether one size is the other scaled, to within a pixel of the smaller.

@@ -13,12 +13,11 @@ pub(super) use inspect::inspect;
 use rule::{Rule, select};
 use serde::{Deserialize, Serialize};
 
-use super::geometry::Rectangle;
 use super::input::{Input, Place, common_size, unify};
 use super::patch::{self, Pixel, opacity};
 use super::{FuseOptions, Fused};
 use crate::host::{self, Stage, Task};
-use crate::raster::{LUMA_WEIGHTS, Plane, Raster};
+use crate::raster::{LUMA_WEIGHTS, Plane, Raster, Rectangle};
 use crate::transform::{Transform, TransformSpec};
 use crate::{Error, ErrorCode, Result};
 

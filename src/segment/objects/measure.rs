@@ -7,8 +7,8 @@ use tsify::Tsify;
 
 use super::Objects;
 use super::hull::feret_diameters;
-use crate::raster::Plane;
-use crate::segment::{Rectangle, SlicePixel};
+use crate::raster::{Plane, Rectangle};
+use crate::segment::SlicePixel;
 
 /// One row of the table. Lengths are in the summary's `unit`, and areas in its square.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]

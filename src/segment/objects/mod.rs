@@ -9,9 +9,9 @@ pub use measure::{MeasuredObject, measure};
 pub use runs::{Connectivity, Objects};
 pub use split::distances;
 
+use super::Cleanup;
 use super::slices::Grey;
-use super::{Cleanup, Rectangle};
-use crate::raster::Plane;
+use crate::raster::{Plane, Rectangle};
 
 /// Sets the background that has no way to the border, in a mask of 0 and 1.
 pub fn fill_holes(mask: &mut Plane<u8>) {
