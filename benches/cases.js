@@ -169,7 +169,12 @@ export const CASES = [
       Promise.all(
         sources.map((source) => segment(source, { csv: true }).then(({ mask }) => encode(mask, { format: "png" }))),
       ),
-    page: { view: "batch", act: click(/^Segment \d/) },
+    page: {
+      view: "batch",
+      settings: { batch: { overlay: false } },
+      prepare: (page) => page.getByText("Segment each").click(),
+      act: click(/^Segment \d/),
+    },
     isParallel: true,
     largest: 12,
   },

@@ -20,6 +20,8 @@ use crate::{Error, ErrorCode, Result};
 pub struct Fuser {
     frames: Vec<Frame>,
     last: Option<Fusion>,
+    /// Whether layers may be asked for, so that keeping one at hand is worth its memory.
+    is_viewed: bool,
 }
 
 /// A finished fusion.
@@ -40,14 +42,14 @@ pub struct Fusion {
 
 impl Fuser {
     pub async fn open(sources: &[Source]) -> Result<Self> {
-        Ok(Self { frames: frames(sources).await?, last: None })
+        Ok(Self { frames: frames(sources).await?, last: None, is_viewed: true })
     }
 
     pub async fn run(&mut self, options: &FuseOptions) -> Result<&mut Fusion> {
         options.validate()?;
         let fusion = match self.last.take().filter(|last| last.serves(options)) {
             Some(last) => last,
-            None => Fusion::compute(self.select(options)?, options.clone()).await?,
+            None => Fusion::compute(self.select(options)?, options.clone(), self.is_viewed).await?,
         };
         let fusion = self.last.insert(fusion);
         if fusion.summary.preset == FusePreset::Multimodal {
@@ -61,6 +63,7 @@ impl Fuser {
 
     /// Runs once, and gives the result away.
     pub(super) async fn finish(mut self, options: &FuseOptions) -> Result<(Raster, FusionSummary)> {
+        self.is_viewed = false;
         self.run(options).await?;
         let Fusion { fused, summary, .. } = self.last.expect("the run kept its result");
         Ok((fused.image, summary))
@@ -90,9 +93,9 @@ impl Fuser {
 }
 
 impl Fusion {
-    async fn compute(inputs: Vec<Input>, options: FuseOptions) -> Result<Self> {
+    async fn compute(inputs: Vec<Input>, options: FuseOptions, is_viewed: bool) -> Result<Self> {
         let start = host::now();
-        let (preset, mut fused) = super::by_preset(inputs, &options).await?;
+        let (preset, mut fused) = super::by_preset(inputs, &options, is_viewed).await?;
         // A grey frame's profile does not describe colours, and one image has no slices.
         if fused.inputs[fused.reference].frame.layout.colours() != fused.image.layout().colours() {
             fused.image.metadata.icc.clear();
@@ -116,7 +119,10 @@ impl Fusion {
             subbands: subbands.unwrap_or_default(),
             milliseconds: host::now() - start,
         };
-        let (paints, layers) = Default::default();
+        let (paints, mut layers) = (Pictures::default(), Pictures::default());
+        if let Some(placed) = fused.placed_reference.take() {
+            layers.get(FusionLayer::Source { frame: summary.reference }, async || Ok(placed)).await?;
+        }
         Ok(Self {
             options,
             fused,

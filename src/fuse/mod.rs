@@ -38,6 +38,8 @@ struct Fused {
     inputs: Vec<Input>,
     /// A position in `inputs`.
     reference: usize,
+    /// The reference frame as it lies on the result, if it was at hand. It is what is compared first.
+    placed_reference: Option<Raster>,
     aligned: bool,
     depth: Option<layers::Origins>,
 }
@@ -49,7 +51,11 @@ impl Fused {
 }
 
 /// Runs the preset, or for `auto` the one that suits the images, and says which it was.
-async fn by_preset(inputs: Vec<Input>, options: &FuseOptions) -> Result<(FusePreset, Fused)> {
+async fn by_preset(
+    inputs: Vec<Input>,
+    options: &FuseOptions,
+    is_viewed: bool,
+) -> Result<(FusePreset, Fused)> {
     let MultimodalOptions { placement, false_colour, .. } = &options.multimodal;
     let sizes_differ = inputs.len() == 2 && inputs[0].frame.layout.size() != inputs[1].frame.layout.size();
     let two_sensors = sizes_differ || placement.is_some() || false_colour.is_some();
@@ -64,7 +70,7 @@ async fn by_preset(inputs: Vec<Input>, options: &FuseOptions) -> Result<(FusePre
                 || stack.is_from_one_sensor()
                 || inputs.len() > multimodal::MAX_SENSORS
             {
-                return Ok((FusePreset::Focus, stack.blend().await?));
+                return Ok((FusePreset::Focus, stack.blend(is_viewed).await?));
             }
         }
     }

@@ -76,7 +76,7 @@ pub async fn encode(sources: Vec<Ts<Source>>, options: String) -> Result<Vec<u8>
     codec::encode(&pages, &options)
 }
 
-thread_local!(static VIEWED: Cell<Option<(Vec<Frame>, Pictures<usize>)>> = const { Cell::new(None) });
+thread_local!(pub(super) static VIEWED: Cell<Option<(Vec<Frame>, Pictures<usize>)>> = const { Cell::new(None) });
 
 async fn with_picture<R>(
     sources: Vec<Ts<Source>>,

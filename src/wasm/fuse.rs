@@ -52,7 +52,7 @@ pub async fn suggest(sources: Vec<Ts<Source>>) -> Result<Ts<Suggestion>> {
     Ok(give(&fuse::suggest(&take_all(sources)?).await?))
 }
 
-thread_local!(static FUSER: Cell<Option<Fuser>> = const { Cell::new(None) });
+thread_local!(pub(super) static FUSER: Cell<Option<Fuser>> = const { Cell::new(None) });
 
 async fn with_fusion<R>(
     sources: Vec<Ts<Source>>,

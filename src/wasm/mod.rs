@@ -27,6 +27,12 @@ pub fn random_seed() -> u32 {
     getrandom::u32().expect("every supported host has crypto.getRandomValues")
 }
 
+/// Drops what a session kept, so that this worker can serve another.
+#[wasm_bindgen]
+pub fn forget() {
+    drop((files::VIEWED.take(), fuse::FUSER.take(), segment::SEGMENTER.take()));
+}
+
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
         to_js(&error)

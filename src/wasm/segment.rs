@@ -83,7 +83,7 @@ pub fn segment_defaults(options: &str) -> Result<Ts<SegmentOptions>> {
     Ok(give(&options))
 }
 
-thread_local!(static SEGMENTER: Cell<Option<Segmenter>> = const { Cell::new(None) });
+thread_local!(pub(super) static SEGMENTER: Cell<Option<Segmenter>> = const { Cell::new(None) });
 
 async fn with_result<R>(
     handle: Ts<SegmentationHandle>,

@@ -16,7 +16,12 @@ export interface Controls {
 export type Args<K extends keyof Operations> = Operations[K] extends (...args: infer A) => unknown ? A : never;
 export type Output<K extends keyof Operations> = Operations[K] extends (...args: never) => infer R ? Awaited<R> : never;
 
+type Timer = ReturnType<typeof setTimeout>;
+
 const IDLE_MS = 10_000;
+/** After so long with no call, starting spare workers slows nothing. */
+const QUIET_MS = 300;
+const SMALL_BYTES = 32 << 20;
 /** A worker that grew past this is not kept, since ending it is the only way to free its memory. */
 const LARGE_BYTES = 256 << 20;
 /** Past this, adding up the shares takes longer than making them. */
@@ -24,7 +29,9 @@ const MOST_HELPERS = 8;
 
 const leads = new Slots(Math.min(platform.cores, MOST_HELPERS));
 const helpers = new Slots(leads.limit);
-const idle = new Map<Runner, ReturnType<typeof setTimeout>>();
+const idle = new Map<Runner, Timer | undefined>();
+let running = 0;
+let quiet: Timer | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Sets how many cores calls use from now on. The default is all of them, up to eight. */
@@ -62,13 +69,47 @@ export async function borrow(): Promise<Runner> {
     idle.delete(runner);
     if (runner.alive) return runner;
   }
-  return new Runner({ module, cores: helpers.limit, memory: platform.memory / 2 });
+  return start(module);
 }
+
+const start = (module: WebAssembly.Module): Runner =>
+  new Runner({ module, cores: helpers.limit, memory: platform.memory / 2 });
 
 function retire(runner: Runner): void {
   clearTimeout(idle.get(runner));
   idle.delete(runner);
   runner.end();
+}
+
+/** A lead, its helpers and a viewer. */
+const usualWorkers = (): number => helpers.limit + 2;
+
+/** Returns a borrowed worker. A few small ones are kept for good, since a start takes longer than a small job. */
+function giveBack(runner: Runner): void {
+  if (!runner.alive) return;
+  const isKept = runner.memory <= SMALL_BYTES && idle.size < usualWorkers();
+  idle.set(runner, isKept ? undefined : later(() => retire(runner), IDLE_MS));
+}
+
+/** Takes back a session's worker. If it is at work, that work is cancelled. */
+export function release(runner: Runner): void {
+  if (runner.isBusy || runner.memory > LARGE_BYTES) return runner.end();
+  runner.forget();
+  giveBack(runner);
+}
+
+/** A timer that does not keep Node running. */
+function later(act: () => void, ms: number): Timer {
+  const timer = setTimeout(act, ms);
+  (timer as { unref?(): void }).unref?.();
+  return timer;
+}
+
+/** Starts the workers that the next call will need. */
+async function startSpares(): Promise<void> {
+  const module = await compile();
+  if (running) return;
+  while (idle.size < usualWorkers()) giveBack(start(module));
 }
 
 async function withRunner<T>(slots: Slots, signal: AbortSignal, job: (runner: Runner) => Promise<T>): Promise<T> {
@@ -77,11 +118,7 @@ async function withRunner<T>(slots: Slots, signal: AbortSignal, job: (runner: Ru
     try {
       return await job(runner);
     } finally {
-      if (runner.alive) {
-        const timer = setTimeout(retire, IDLE_MS, runner);
-        (timer as { unref?(): void }).unref?.();
-        idle.set(runner, timer);
-      }
+      giveBack(runner);
     }
   });
 }
@@ -110,6 +147,7 @@ export async function lead<K extends keyof Operations>(
     }
   }
 
+  running++;
   try {
     return (await runner.run(operation, args, signal, (message) => {
       if (message.type === "progress") onProgress?.(message.progress);
@@ -117,7 +155,10 @@ export async function lead<K extends keyof Operations>(
     })) as Output<K>;
   } finally {
     for (const task of tasks) task.abort();
+    running--;
     retireLarge();
+    clearTimeout(quiet);
+    if (platform.isInteractive) quiet = later(() => void startSpares(), QUIET_MS);
     // Naming `args` here keeps the sources that they share alive until the call has ended.
     args.length = 0;
   }

@@ -21,6 +21,7 @@ export interface Setup {
 
 export type ToWorker =
   | ({ type: "setup" } & Setup)
+  | { type: "forget" }
   | { type: "call"; operation: keyof Operations; args: unknown[] }
   | { type: "delegated"; id: number; outcome: Outcome };
 

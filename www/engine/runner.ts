@@ -43,6 +43,15 @@ export class Runner {
     }
   }
 
+  get isBusy(): boolean {
+    return this.#call !== undefined;
+  }
+
+  /** Drops what a session kept. Messages keep their order, so the next call need not wait for it. */
+  forget(): void {
+    if (this.alive) this.#thread.post({ type: "forget" }, []);
+  }
+
   /** Hands back the outcome of a task that this worker delegated. */
   answer(id: number, outcome: Outcome): void {
     const message: ToWorker = { type: "delegated", id, outcome };

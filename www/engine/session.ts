@@ -1,5 +1,5 @@
 import { cancelled } from "./error.js";
-import { type Args, borrow, type Controls, lead, type Output } from "./pool.js";
+import { type Args, borrow, type Controls, lead, type Output, release } from "./pool.js";
 import type { Operations } from "./protocol.js";
 import type { Runner } from "./runner.js";
 import { Slots } from "./slots.js";
@@ -17,13 +17,15 @@ export class Session {
     return this.#turns.run(controls.signal ?? new AbortController().signal, async () => {
       if (!this.#closed && !this.#runner?.alive) this.#runner = await borrow();
       if (!this.#closed && this.#runner) return lead(this.#runner, operation, args, controls);
-      this.#runner?.end();
+      this.close();
       throw cancelled();
     });
   }
 
   close(): void {
+    const runner = this.#runner;
     this.#closed = true;
-    this.#runner?.end();
+    this.#runner = undefined;
+    if (runner) release(runner);
   }
 }

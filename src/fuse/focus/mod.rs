@@ -46,7 +46,7 @@ impl Stack {
         self.analysis.likeness >= super::align::ONE_SENSOR
     }
 
-    pub async fn blend(self) -> Result<Fused> {
+    pub async fn blend(self, is_viewed: bool) -> Result<Fused> {
         let Analysis { mut inputs, ranking, contest, yardstick, common, .. } = self.analysis;
         let block = survey::block_for(self.layout.size());
         let crop = common.unwrap_or(Rectangle::whole(self.layout.size()));
@@ -79,6 +79,7 @@ impl Stack {
         let mut cuttings = host::in_order(ranks.iter().map(cut), bytes_each);
         let base = host::delegate(Place(inputs[ranking[0]].clone(), size));
         let (base, mut cutting) = futures_util::future::try_join(base, cuttings.try_next()).await?;
+        let placed_reference = is_viewed.then(|| base.clone());
         let mut image = with_layout(base, layout);
         for done in 1.. {
             let Some(next) = cutting else { break };
@@ -89,7 +90,14 @@ impl Stack {
         drop(cuttings);
 
         let depth = Origins { winners: choice.winners.map(|rank| ranking[usize::from(rank)] as u8), block };
-        Ok(Fused { image, inputs, reference: ranking[0], aligned: common.is_some(), depth: Some(depth) })
+        Ok(Fused {
+            image,
+            inputs,
+            reference: ranking[0],
+            placed_reference,
+            aligned: common.is_some(),
+            depth: Some(depth),
+        })
     }
 }
 

@@ -68,7 +68,14 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
         patch::store(&mut image, (tile.x, tile.y), &sum.colours(white));
     }
     let aligned = inputs.iter().any(|input| input.to_frame != super::geometry::Map::IDENTITY);
-    Ok(Fused { image, inputs, reference, aligned, depth: None })
+    Ok(Fused {
+        image,
+        inputs,
+        reference,
+        placed_reference: rasters.into_iter().nth(reference),
+        aligned,
+        depth: None,
+    })
 }
 
 /// A tile of the result at full size.

@@ -154,7 +154,7 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Resul
     for strip in patch::strips(size) {
         patch::store(&mut image, (strip.x, strip.y), &compose(&sums, &job.sources, strip));
     }
-    Ok(Fused { image, inputs, reference: 0, aligned: false, depth: None })
+    Ok(Fused { image, inputs, reference: 0, placed_reference: None, aligned: false, depth: None })
 }
 
 /// An area of the result from its components. It is as opaque as the most opaque source.

@@ -10,7 +10,7 @@ import type { Layer } from "./scene.js";
 import { Viewer } from "./viewer.js";
 
 /** A run that ends sooner needs no preview, and should not share its cores with one. */
-const PATIENCE_MS = 350;
+const PATIENCE_MS = 900;
 
 interface Frame extends Picture {
   probe(x: number, y: number): Promise<string>;

@@ -14,6 +14,7 @@ function starterUrl(): string {
 }
 
 export const platform: Platform = {
+  isInteractive: true,
   cores: globalThis.navigator?.hardwareConcurrency ?? 2,
   memory: ((globalThis.navigator as { deviceMemory?: number } | undefined)?.deviceMemory ?? 4) * 2 ** 30,
 

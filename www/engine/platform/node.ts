@@ -27,6 +27,7 @@ async function serve({ id, offset, length }: ReadRequest, { status, window }: Re
 }
 
 export const platform: Platform = {
+  isInteractive: false,
   cores: availableParallelism(),
   memory: Math.min(totalmem(), process.constrainedMemory() || Infinity),
 

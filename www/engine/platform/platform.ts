@@ -18,6 +18,8 @@ export interface Platform {
   cores: number;
   /** The machine's memory, in bytes. */
   memory: number;
+  /** Whether someone waits on each call, so that workers should be started ahead of it. */
+  isInteractive: boolean;
   compile(): Promise<WebAssembly.Module>;
   spawn(onMessage: (message: FromWorker) => void, onFault: (cause: unknown) => void): Thread;
   /** Lets workers read the bytes for as long as the returned object lives. */

@@ -42,6 +42,8 @@ export function serve(port: Port): (message: ToWorker) => Promise<void> {
     if (message.type === "setup") {
       setup = message;
       memory = bindings.initSync({ module: message.module }).memory;
+    } else if (message.type === "forget") {
+      bindings.forget();
     } else if (message.type === "delegated") {
       delegated.get(message.id)?.(message.outcome);
       delegated.delete(message.id);
