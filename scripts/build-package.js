@@ -8,7 +8,7 @@ import { cargo, TARGET } from "./toolchain.js";
 const GENERATED = "www/engine/generated";
 const TARGET_FOLDER = process.env.CARGO_TARGET_DIR ?? "target";
 /** Less inlining of unmarked functions and less unrolling, so that the page stays within its 900 kB. */
-const SMALLER = ["-C", "llvm-args=-inline-threshold=25", "-C", "llvm-args=-unroll-runtime=false"];
+const SMALLER = ["-C", "opt-level=2", "-C", "llvm-args=-inline-threshold=25", "-C", "llvm-args=-unroll-runtime=false"];
 
 /**
  * Compiles a crate, and writes its bindings to GENERATED and its module to pkg/.

@@ -22,7 +22,7 @@ import {
 } from "./state/library.js";
 import { closeModels } from "./state/model.js";
 import { attempt, notices, notify } from "./state/notices.js";
-import { change, chosen, loadDefaults } from "./state/settings.js";
+import { change, chosen, loadDefaults, type Settings } from "./state/settings.js";
 import { isSettingsFile, loadSettings } from "./state/settings-file.js";
 import { counted } from "./ui/format.js";
 
@@ -86,6 +86,7 @@ interface Wish {
   add?: boolean;
   /** Goes back to the default settings. */
   afresh?: boolean;
+  settings?: Partial<Settings>;
 }
 
 /** Settings outlast a drop, apart from those that would silently be wrong for the new images. */
@@ -133,6 +134,7 @@ async function show(found: Item[], refused: Refused[], wish: Wish, signal: Abort
     if (add) includeAdded(found);
     else forgetEdits(items.value.map(({ path }) => path));
     if (items.value.length && !add) forgetLastImage(all, wish);
+    if (wish.settings) change(wish.settings);
     library.value = { items: all, refused, series: Boolean(route.series), image: route.series };
     matching.value = route.matching ?? likelyMatchings(all)[0] ?? "ending";
     batchJob.value = route.matching || route.view === "fuse" ? "fuse" : "segment";

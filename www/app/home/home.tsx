@@ -21,7 +21,7 @@ export function Home(): JSX.Element {
         <ul class="gallery">
           {SAMPLES.map((sample) => (
             <li key={sample.name}>
-              <button type="button" onClick={() => openSample(sample.name, sample.view)}>
+              <button type="button" onClick={() => openSample(sample)}>
                 <img src={thumbnailOf(sample)} alt="" draggable={false} width={360} height={240} />
                 {sample.title}
                 <small>{sample.note}</small>

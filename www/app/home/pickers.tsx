@@ -3,7 +3,7 @@ import { picked } from "../files/intake.js";
 import { open } from "../open.js";
 import { view } from "../state/library.js";
 import { Button, FileButton } from "../ui/buttons.js";
-import { openSample } from "./samples.js";
+import { openSample, SAMPLES } from "./samples.js";
 
 export const openPicked = (files: File[]): void => void open(picked(files));
 
@@ -34,7 +34,7 @@ export function Empty({ title, heading: Heading = "h1", sample, children }: Empt
     <div class="empty">
       <Heading>{title}</Heading>
       <p class="hint">{children}</p>
-      <Pickers>{sample && <Button onClick={() => openSample(sample, view.value)}>Try a sample</Button>}</Pickers>
+      <Pickers>{sample && <Button onClick={() => openSample({ ...SAMPLES.find(({ name }) => name === sample)!, view: view.value })}>Try a sample</Button>}</Pickers>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { picked } from "../files/intake.js";
 import { open } from "../open.js";
 import { segmenter } from "../segment/model.js";
 import { items, type View } from "../state/library.js";
+import type { Settings } from "../state/settings.js";
 
 export interface Sample {
   /** What the names of its files start with. */
@@ -11,11 +12,12 @@ export interface Sample {
   view: View;
   /** Outlines would hide objects as thin as letters. */
   showsMask?: boolean;
+  settings?: Partial<Settings>;
 }
 
 export const SAMPLES: Sample[] = [
   { name: "cells", title: "Count cells", note: "Simulated nuclei", view: "segment" },
-  { name: "coins", title: "Measure objects", note: "Coins from Pompeii", view: "segment" },
+  { name: "coins", title: "Measure objects", note: "Coins from Pompeii", view: "segment", settings: { segment: { cleanup: { fillHoles: true, dropEdge: true, minArea: 500 } } } },
   { name: "document", title: "Find a page’s ink", note: "Simulated photograph", view: "segment", showsMask: true },
   { name: "flowers", title: "Stack focus", note: "4 simulated frames", view: "fuse" },
   { name: "street", title: "Fuse two sensors", note: "Simulated thermal pair", view: "fuse" },
@@ -35,9 +37,9 @@ async function fetchFile({ name, url }: (typeof FILES)[number]): Promise<File> {
   return new File([await response.blob()], name);
 }
 
-export async function openSample(name: string, view: View): Promise<void> {
+export async function openSample({ name, view, showsMask, settings }: Sample): Promise<void> {
   const files = FILES.filter((file) => file.name.startsWith(name) && !file.name.endsWith(".webp"));
-  await open(Promise.all(files.map(fetchFile)).then(picked), { view, add: false, afresh: true });
+  await open(Promise.all(files.map(fetchFile)).then(picked), { view, add: false, afresh: true, settings });
   const isOpen = items.value[0]?.path === files[0].name;
-  if (isOpen && SAMPLES.find((sample) => sample.name === name)?.showsMask) segmenter.value.show.value = "split";
+  if (isOpen && showsMask) segmenter.value.show.value = "split";
 }
