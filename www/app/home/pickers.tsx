@@ -34,7 +34,13 @@ export function Empty({ title, heading: Heading = "h1", sample, children }: Empt
     <div class="empty">
       <Heading>{title}</Heading>
       <p class="hint">{children}</p>
-      <Pickers>{sample && <Button onClick={() => openSample({ ...SAMPLES.find(({ name }) => name === sample)!, view: view.value })}>Try a sample</Button>}</Pickers>
+      <Pickers>
+        {sample && (
+          <Button onClick={() => openSample({ ...SAMPLES.find(({ name }) => name === sample)!, view: view.value })}>
+            Try a sample
+          </Button>
+        )}
+      </Pickers>
     </div>
   );
 }

@@ -17,7 +17,13 @@ export interface Sample {
 
 export const SAMPLES: Sample[] = [
   { name: "cells", title: "Count cells", note: "Simulated nuclei", view: "segment" },
-  { name: "coins", title: "Measure objects", note: "Coins from Pompeii", view: "segment", settings: { segment: { cleanup: { fillHoles: true, dropEdge: true, minArea: 500 } } } },
+  {
+    name: "coins",
+    title: "Measure objects",
+    note: "Coins from Pompeii",
+    view: "segment",
+    settings: { segment: { cleanup: { fillHoles: true, dropEdge: true, minArea: 500 } } },
+  },
   { name: "document", title: "Find a page’s ink", note: "Simulated photograph", view: "segment", showsMask: true },
   { name: "flowers", title: "Stack focus", note: "4 simulated frames", view: "fuse" },
   { name: "street", title: "Fuse two sensors", note: "Simulated thermal pair", view: "fuse" },
