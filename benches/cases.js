@@ -172,7 +172,7 @@ export const CASES = [
     page: {
       view: "batch",
       settings: { batch: { overlay: false } },
-      prepare: (page) => page.getByText("Segment each").click(),
+      prepare: (page) => page.getByRole("radio", { name: "Segment each" }).check(),
       act: click(/^Segment \d/),
     },
     isParallel: true,

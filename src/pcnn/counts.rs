@@ -81,7 +81,7 @@ pub fn firing_counts(stimulus: &Plane, constants: &NetworkConstants) -> Plane<u1
     // It slides back two rows with each step, which leaves the next band the pulses that it must hear.
     let (count, stride) = (network.blocks.len(), network.stride);
     let slide = (2 * stride).next_multiple_of(GROUP);
-    let band = BAND_BLOCKS.max(4 * slide);
+    let band = BAND_BLOCKS.max(16 * slide);
     for start in (0..count + slide * (constants.steps + 1)).step_by(band) {
         for step in 1..=constants.steps {
             let slid = |index: usize| index.saturating_sub(slide * step).min(count);
