@@ -1,14 +1,19 @@
 //! Each tuned kernel beside a plain version, on seeded random planes.
 
+use std::f64::consts::PI;
+
+use pulselab::block_on;
 use pulselab::fuse::activity::spatial_frequency;
+use pulselab::fuse::{Fuser, FusionLayer};
 use pulselab::metrics::fusion::FusionMeter;
 use pulselab::pcnn::counts::{NetworkConstants, firing_counts};
 use pulselab::raster::filter::{box_mean, broad_gaussian, convolve, gaussian, sum_periodic};
 use pulselab::raster::resample::{enlarge, reduce};
 use pulselab::raster::{Plane, Sample, mirror};
 use rand::RngExt;
+use serde_json::json;
 
-use crate::scenes::{furthest, noise, random, rms, texture};
+use crate::scenes::*;
 
 fn planes() -> impl Iterator<Item = Plane> {
     let mut random = random(5);
@@ -182,6 +187,37 @@ fn reducing_takes_block_means_and_enlarging_restores_a_ramp() {
     );
     let scene = texture(120, 90, 1);
     assert!(rms(&broad_gaussian(&scene, 8.0), &gaussian(&scene, 8.0)) < 1.0);
+}
+
+#[test]
+fn a_placed_frame_equals_plain_lanczos_resampling() {
+    let sinc = |x: f64| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
+    let frame = noise(30, 24, 9).map(|value| (100.0 + 50.0 * value).round());
+    let mut fuser = block_on(Fuser::open(&sources(&greys(&[texture(20, 16, 1), frame.clone()])))).unwrap();
+    let mut random = random(10);
+    for _ in 0..4 {
+        let (scale, shift) = (random.random_range(1.0..3.0), random.random_range(-9.0..0.0f64));
+        let placement = json!({"frame": 1, "matrix": [scale, 0, 0, scale, shift, shift / 2.0]});
+        let fusion = block_on(fuser.run(&options(json!({"multimodal": {"placement": placement}})))).unwrap();
+        let placed = block_on(fusion.layer(FusionLayer::Source { frame: 1 })).unwrap().luma();
+        let expected = plain(&placed, |x, y| {
+            let [u, v] = [x as f64 - shift, y as f64 - shift / 2.0].map(|at| (at + 0.5) / scale - 0.5);
+            let weight = |at: f64, k: isize| {
+                sinc(at - at.floor() - k as f64) * sinc((at - at.floor() - k as f64) / 3.0)
+            };
+            let at = |i: isize, j: isize| {
+                reflected(
+                    &frame,
+                    (u.floor() as isize + i).clamp(0, 29),
+                    (v.floor() as isize + j).clamp(0, 23),
+                )
+            };
+            sum_over(-2..=3, |i, j| weight(u, i) * weight(v, j) * at(i, j))
+                / sum_over(-2..=3, |i, j| weight(u, i) * weight(v, j))
+        });
+        // Half a level of rounding, and 1/256 of a pixel on each axis at a slope of up to 65.
+        assert!(furthest(&placed, &expected) < 1.0);
+    }
 }
 
 #[test]
