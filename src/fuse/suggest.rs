@@ -57,12 +57,24 @@ pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
         .is_some_and(|likeness| likeness >= align::ONE_SENSOR);
     Ok(match () {
         () if alike && one_size => Suggestion::Stack,
-        // Images from one camera have one layout.
-        () if is_pair && first.layout != frames[1].layout => Suggestion::SensorPair,
+        // Images from one instrument have one layout, and much the same contrast.
+        () if is_pair
+            && (first.layout != frames[1].layout || differ_in_contrast(&glances[0], &glances[1])) =>
+        {
+            Suggestion::SensorPair
+        }
         () if is_pair && shared_edges(&glances[0], &glances[1]) > SHARED_EDGES => Suggestion::SensorPair,
         () if sources.len() == 1 => Suggestion::Series,
         () => Suggestion::Unrelated,
     })
+}
+
+fn differ_in_contrast(a: &Plane, b: &Plane) -> bool {
+    let [a, b] = [a, b].map(|plane| {
+        let mean = plane.mean();
+        plane.map(|value| (value - mean).abs()).mean()
+    });
+    a.max(b) > 2.5 * a.min(b)
 }
 
 /// The correlation of the edges' directions, whichever side of each is the brighter.

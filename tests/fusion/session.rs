@@ -93,5 +93,7 @@ fn sets_of_images_are_told_apart() {
     assert_eq!(suggestion(std::slice::from_ref(&scene)), Suggestion::Single);
     assert_eq!(suggestion(&stack(&scene, 3)), Suggestion::Stack);
     assert_eq!(suggestion(&[scene.clone(), scene.map(|value| 255.0 - value)]), Suggestion::SensorPair);
+    let faint = texture(200, 150, 6).map(|value| 90.0 + value / 5.0);
+    assert_eq!(suggestion(&[scene.clone(), faint]), Suggestion::SensorPair, "as at night");
     assert_eq!(suggestion(&[scene, texture(200, 150, 6), texture(200, 150, 7)]), Suggestion::Unrelated);
 }
