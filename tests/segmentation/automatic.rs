@@ -37,6 +37,14 @@ fn finds_pale_objects_beside_dark_ones() {
 }
 
 #[test]
+fn faint_debris_is_not_counted_but_a_tiny_bright_object_is() {
+    let cells = discs((256, 256), &[(60, 60, 24), (190, 70, 24), (70, 190, 24), (190, 190, 3)]);
+    let debris: Vec<_> = (0..9).map(|index| (20 + 26 * index, 128, 2)).collect();
+    let scene = cells.zip_map(&discs((256, 256), &debris), |cell, speck| cell + 0.25 * speck);
+    segment(bytes(&photograph(&scene, 1.0, plain)), json!({})).assert_finds(&cells, 4, 0.95);
+}
+
+#[test]
 fn a_mask_is_given_back_as_it_is() {
     let truth = discs((90, 60), &[(20, 30, 1), (40, 30, 2), (65, 30, 12)]);
     segment(bytes(&truth), json!({})).assert_finds(&truth, 3, 1.0);

@@ -165,13 +165,19 @@ pub async fn plan(
     let values = [genes.smoothing, genes.sharpening, radius, genes.gain, genes.linking].map(f64::from);
     let tones = Tones::new(slices.range, bright);
     let fire = move |slice: usize, grey: &Grey| {
-        let mut order = match scenes.iter().find(|(kept, _)| *kept == slice) {
-            Some((_, scene)) => scene.fire(&genes, edges),
-            None => Scene::new(Octave::new(&grey.plane, tones, scale), calibration).fire(&genes, edges),
+        let fresh;
+        let scene = match scenes.iter().find(|(kept, _)| *kept == slice) {
+            Some((_, scene)) => &**scene,
+            None => {
+                fresh = Scene::new(Octave::new(&grey.plane, tones, scale), calibration);
+                &fresh
+            }
         };
+        let mut order = scene.fire(&genes, edges);
         // The first level is kept empty, as the mask of an image without objects.
         order.update(|step| step.max(2));
 
+        corrections::hold_back_specks(&mut order, level, scene, genes.background);
         corrections::strike_out(&mut order, level, &reduced(&marks[slice]));
         corrections::bring_in(&mut order, level, &reduced(&marks[slice]));
         let mut order = enlarge_order(order, scale, grey.plane.size());

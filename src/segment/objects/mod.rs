@@ -6,7 +6,7 @@ mod runs;
 mod split;
 
 pub use measure::{MeasuredObject, measure};
-pub use runs::{Connectivity, Objects};
+pub use runs::{Connectivity, Extent, Objects};
 pub use split::distances;
 
 use super::Cleanup;
