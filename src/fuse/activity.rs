@@ -1,6 +1,6 @@
 //! Spatial frequency (Qu et al. eq. 1): how busy a subband is near each coefficient.
 
-use crate::raster::filter::convolve;
+use crate::raster::filter::{convolve, convolve_rows};
 use crate::raster::{Plane, mirror};
 
 /// The terms of eq. 1 for one row: the squared differences from the value above and from the one to the left.
@@ -27,23 +27,26 @@ pub fn spatial_frequency(subband: &Plane, window: usize) -> Plane {
     let (width, height) = subband.size();
     // Terms for rows and columns from −1 on, with zeros past the end.
     let mut energy = Plane::filled(width + window - 1, height + window - 1, 0.0);
-    let extended = |y: isize| {
+    let extend = |extended: &mut [f32], y: isize| {
         let row = subband.row(mirror(y, height));
-        let before = [row[mirror(-2, width)], row[0]];
-        before.iter().chain(&row[..width - 1]).map(|value| value.abs()).collect::<Vec<f32>>()
+        (extended[0], extended[1]) = (row[mirror(-2, width)].abs(), row[0].abs());
+        extended[2..].iter_mut().zip(row).for_each(|(extended, value)| *extended = value.abs());
     };
-    let (mut above, mut terms) = (extended(-2), vec![0.0; width + 1]);
+    let [mut above, mut row, mut terms] = [(); 3].map(|()| vec![0.0; width + 1]);
+    extend(&mut above, -2);
     for y in 0..height {
-        let row = extended(y as isize - 1);
+        extend(&mut row, y as isize - 1);
         row_energy(&mut terms, &row, &above);
         energy.row_mut(y)[..width].copy_from_slice(&terms[1..]);
-        above = row;
+        std::mem::swap(&mut above, &mut row);
     }
-    let radius = window / 2;
-    let means = convolve(&energy, &vec![1.0 / window as f32; radius + 1], 1);
-    let mut frequency = means.crop(radius..radius + width, radius..radius + height);
-    frequency.update(f32::sqrt);
-    frequency
+    let (radius, mut frequency) = (window / 2, Vec::with_capacity(width * height));
+    convolve_rows(&energy, &vec![1.0 / window as f32; radius + 1], 1, &mut |y, means| {
+        if (radius..radius + height).contains(&y) {
+            frequency.extend(means[radius..][..width].iter().map(|mean| mean.sqrt()));
+        }
+    });
+    Plane::new(width, height, frequency)
 }
 
 /// Eq. 1 as printed: the plain sum over a centred window.

@@ -3,15 +3,19 @@
 use wide::f32x8;
 
 use super::resample::{enlarge, reduce};
-use super::{Plane, mirror};
+use super::{Plane, Size, mirror};
 
 /// A weight, and the two rows whose sum or difference it multiplies.
 type Tap<'a> = (f32, &'a [f32], &'a [f32]);
 
 /// Sets `output` to the weighted sum of the taps. Up to three taps share one pass over it.
-fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
+#[inline]
+fn sum_taps<'a, const SUBTRACT: bool>(output: &mut [f32], mut taps: impl Iterator<Item = Tap<'a>>) {
     #[inline(never)]
-    fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
+    fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(
+        output: &mut [f32],
+        taps: &[Tap; TAPS],
+    ) {
         let term = |a: f32x8, b: f32x8, weight: f32| (if SUBTRACT { a - b } else { a + b }) * weight;
         let (chunks, rest) = output.as_chunks_mut::<8>();
         let count = chunks.len();
@@ -32,14 +36,15 @@ fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
             *value = terms.fold(if FIRST { -0.0 } else { *value }, |sum, term| sum + term);
         }
     }
-    for (index, group) in taps.chunks(3).enumerate() {
-        match (group.len(), index == 0) {
-            (1, true) => pass::<1, true, SUBTRACT>(output, group),
-            (2, true) => pass::<2, true, SUBTRACT>(output, group),
-            (_, true) => pass::<3, true, SUBTRACT>(output, group),
-            (1, false) => pass::<1, false, SUBTRACT>(output, group),
-            (2, false) => pass::<2, false, SUBTRACT>(output, group),
-            (_, false) => pass::<3, false, SUBTRACT>(output, group),
+    let mut is_first = true;
+    while let Some(tap) = taps.next() {
+        match (taps.next(), taps.next(), std::mem::take(&mut is_first)) {
+            (Some(second), Some(third), true) => pass::<3, true, SUBTRACT>(output, &[tap, second, third]),
+            (Some(second), Some(third), false) => pass::<3, false, SUBTRACT>(output, &[tap, second, third]),
+            (Some(second), None, true) => pass::<2, true, SUBTRACT>(output, &[tap, second]),
+            (Some(second), None, false) => pass::<2, false, SUBTRACT>(output, &[tap, second]),
+            (None, _, true) => pass::<1, true, SUBTRACT>(output, &[tap]),
+            (None, _, false) => pass::<1, false, SUBTRACT>(output, &[tap]),
         }
     }
 }
@@ -47,31 +52,63 @@ fn sum_taps<const SUBTRACT: bool>(output: &mut [f32], taps: &[Tap]) {
 /// A displacement, as (rows, columns).
 pub type Offset = (isize, isize);
 
-/// The sum over the pairs of weight × (x[n + first] ± x[n + second]), with the plane repeating
-/// periodically. `SUBTRACT` chooses the sign.
-pub fn sum_periodic<const SUBTRACT: bool>(plane: &Plane, pairs: &[(f32, Offset, Offset)]) -> Plane {
-    let (width, height) = plane.size();
-    let margin = pairs.iter().map(|(_, a, b)| a.1.abs().max(b.1.abs())).max().unwrap_or(0);
-    let stride = width + 2 * margin as usize;
-    let mut wrapped = Vec::with_capacity(stride * height);
-    for row in plane.rows() {
-        let mut start = (-margin).rem_euclid(width as isize) as usize;
-        let end = wrapped.len() + stride;
-        while wrapped.len() < end {
-            wrapped.extend_from_slice(&row[start..width.min(start + end - wrapped.len())]);
-            start = 0;
+/// A weight, and the two displacements whose values' sum or difference it multiplies.
+pub type Pair = (f32, Offset, Offset);
+
+/// A plane whose rows run on periodically at both ends, as far as some filter reaches.
+pub struct Periodic {
+    padded: Plane,
+    margin: usize,
+}
+
+impl Periodic {
+    pub fn new((width, height): Size, pairs: &[Pair]) -> Self {
+        let margin =
+            pairs.iter().map(|(_, a, b)| a.1.unsigned_abs().max(b.1.unsigned_abs())).max().unwrap_or(0);
+        Self { padded: Plane::filled(width + 2 * margin, height, 0.0), margin }
+    }
+
+    pub fn height(&self) -> usize {
+        self.padded.height
+    }
+
+    /// Sets a row through `fill`.
+    pub fn set_row(&mut self, y: usize, fill: impl FnOnce(&mut [f32])) {
+        let (row, margin) = (self.padded.row_mut(y), self.margin);
+        let width = row.len() - 2 * margin;
+        fill(&mut row[margin..][..width]);
+        for done in (0..margin).step_by(width) {
+            let (count, end) = (width.min(margin - done), margin + width + done);
+            row.copy_within(end - width..end - width + count, end);
+            row.copy_within(margin + width - done - count..margin + width - done, margin - done - count);
         }
     }
-    let mut output = Plane::filled(width, height, 0.0);
-    let mut taps = Vec::with_capacity(pairs.len());
-    for (y, row) in (0..).zip(output.rows_mut()) {
-        let from = |(down, right): Offset| {
-            &wrapped[(y + down).rem_euclid(height as isize) as usize * stride + (margin + right) as usize..]
-        };
-        taps.clear();
-        taps.extend(pairs.iter().map(|&(weight, first, second)| (weight, from(first), from(second))));
-        sum_taps::<SUBTRACT>(row, &taps);
+
+    pub fn set(&mut self, plane: &Plane) {
+        plane.rows().enumerate().for_each(|(y, row)| self.set_row(y, |own| own.copy_from_slice(row)));
     }
+
+    /// One row of the sum over the pairs of weight × (x[n + first] ± x[n + second]).
+    pub fn sum<const SUBTRACT: bool>(&self, pairs: &[Pair], y: usize, output: &mut [f32]) {
+        sum_taps::<SUBTRACT>(
+            output,
+            pairs.iter().map(|&(weight, a, b)| (weight, self.moved(y, a), self.moved(y, b))),
+        );
+    }
+
+    #[inline(always)]
+    fn moved(&self, y: usize, (down, right): Offset) -> &[f32] {
+        let (y, height) = (y as isize + down, self.padded.height as isize);
+        let y = if (0..height).contains(&y) { y } else { y.rem_euclid(height) };
+        &self.padded.data[y as usize * self.padded.width + self.margin.wrapping_add_signed(right)..]
+    }
+}
+
+/// [`Periodic::sum`] of a whole plane, with each pair's values added.
+pub fn sum_periodic(plane: &Plane, pairs: &[Pair]) -> Plane {
+    let (mut periodic, mut output) = (Periodic::new(plane.size(), pairs), plane.map(|_| 0.0));
+    periodic.set(plane);
+    output.rows_mut().enumerate().for_each(|(y, row)| periodic.sum::<false>(pairs, y, row));
     output
 }
 
@@ -87,25 +124,36 @@ fn reflect_margins(padded: &mut [f32], margin: usize) {
 /// Convolves along both axes with a symmetric kernel, given from its centre outwards, whose taps
 /// are `spacing` pixels apart.
 pub fn convolve(plane: &Plane, half_kernel: &[f32], spacing: usize) -> Plane {
+    let mut data = Vec::with_capacity(plane.data.len());
+    convolve_rows(plane, half_kernel, spacing, &mut |_, row| data.extend_from_slice(row));
+    Plane::new(plane.width, plane.height, data)
+}
+
+/// Hands each row of [`convolve`] to `take` while it is still in the cache.
+pub fn convolve_rows(
+    plane: &Plane,
+    half_kernel: &[f32],
+    spacing: usize,
+    take: &mut dyn FnMut(usize, &[f32]),
+) {
     let (width, height) = plane.size();
     let margin = (half_kernel.len() - 1) * spacing;
     // The centre is its own partner, so it takes half its weight.
     let weights =
         half_kernel.iter().enumerate().map(|(k, &w)| (if k == 0 { w / 2.0 } else { w }, k * spacing));
     let weights: Vec<(f32, usize)> = weights.filter(|&(weight, _)| weight != 0.0).collect();
-    let mut output = Plane::filled(width, height, 0.0);
-    let mut padded = vec![0.0; width + 2 * margin];
-    for (y, row) in output.rows_mut().enumerate() {
+    let (mut padded, mut row) = (vec![0.0; width + 2 * margin], vec![0.0; width]);
+    for y in 0..height {
         let row_at = |offset: isize| plane.row(mirror(y as isize + offset, height));
-        let down: Vec<Tap> =
-            weights.iter().map(|&(w, d)| (w, row_at(-(d as isize)), row_at(d as isize))).collect();
-        sum_taps::<false>(&mut padded[margin..][..width], &down);
+        let down = weights.iter().map(|&(w, d)| (w, row_at(-(d as isize)), row_at(d as isize)));
+        sum_taps::<false>(&mut padded[margin..][..width], down);
         reflect_margins(&mut padded, margin);
-        let across: Vec<Tap> =
-            weights.iter().map(|&(w, d)| (w, &padded[margin - d..], &padded[margin + d..])).collect();
-        sum_taps::<false>(row, &across);
+        sum_taps::<false>(
+            &mut row,
+            weights.iter().map(|&(w, d)| (w, &padded[margin - d..], &padded[margin + d..])),
+        );
+        take(y, &row);
     }
-    output
 }
 
 /// A Gaussian blur, cut off at three deviations.

@@ -1,9 +1,11 @@
 //! One channel: the type that every algorithm works on.
 
+use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut, Range};
 use std::slice::{ChunksExact, ChunksExactMut};
 
 use serde::{Deserialize, Serialize};
+use wide::{f32x4, f32x8};
 
 use super::Sample;
 use crate::host::bulk;
@@ -40,10 +42,12 @@ impl<T: Copy> Plane<T> {
         (self.width, self.height)
     }
 
+    #[inline]
     pub fn row(&self, y: usize) -> &[T] {
         &self.data[y * self.width..][..self.width]
     }
 
+    #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [T] {
         &mut self.data[y * self.width..][..self.width]
     }
@@ -98,17 +102,19 @@ impl Plane<u8> {
     /// plane of winners gets `label`.
     pub fn challenge<T: Copy + PartialOrd>(&mut self, best: &mut Plane<T>, scores: &Plane<T>, label: u8) {
         for ((winner, best), &score) in self.data.iter_mut().zip(&mut best.data).zip(&scores.data) {
-            (*winner, *best) = if score > *best { (label, score) } else { (*winner, *best) };
+            let wins = score > *best;
+            *winner = select_unpredictable(wins, label, *winner);
+            *best = select_unpredictable(wins, score, *best);
         }
     }
 }
 
 impl Plane {
     /// [`Self::update`], for functions such as `ln` that the compiler cannot vectorise.
-    pub fn update_by_fours(&mut self, change: impl Fn(wide::f32x4) -> wide::f32x4) {
+    pub fn update_by_fours(&mut self, change: impl Fn(f32x4) -> f32x4) {
         let (fours, rest) = self.data.as_chunks_mut::<4>();
         fours.iter_mut().for_each(|four| *four = change((*four).into()).to_array());
-        rest.iter_mut().for_each(|value| *value = change(wide::f32x4::splat(*value)).to_array()[0]);
+        rest.iter_mut().for_each(|value| *value = change(f32x4::splat(*value)).to_array()[0]);
     }
 
     pub fn mean(&self) -> f32 {
@@ -118,17 +124,16 @@ impl Plane {
 
     /// The least and the greatest value, NaN aside.
     pub fn range(&self) -> (f32, f32) {
-        // Eight running extremes, because a single one cannot be vectorised.
-        let (mut least, mut most) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
-        let mut take = |values: &[f32]| {
-            for (lane, &value) in values.iter().enumerate() {
-                (least[lane], most[lane]) = (smaller(least[lane], value), larger(most[lane], value));
-            }
-        };
+        let (mut least, mut most) = (f32x8::INFINITY, f32x8::NEG_INFINITY);
         let (chunks, rest) = self.data.as_chunks::<8>();
-        chunks.iter().for_each(|chunk| take(chunk));
-        take(rest);
-        (least.into_iter().fold(f32::INFINITY, smaller), most.into_iter().fold(f32::NEG_INFINITY, larger))
+        let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f32::NAN));
+        let mut take = |values: f32x8| {
+            (least, most) =
+                (values.simd_lt(least).select(values, least), most.simd_lt(values).select(values, most));
+        };
+        chunks.iter().for_each(|&chunk| take(chunk.into()));
+        take(last.into());
+        (least.fast_reduce_min(), most.fast_reduce_max())
     }
 
     /// Replaces each pixel where `known` is 0 by a smooth continuation of the known ones, so that

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::polynomial::{MAXFLAT, NINE_SEVEN, Pair};
+use super::polynomial::{Filter, MAXFLAT, NINE_SEVEN, Polynomials};
 use crate::raster::Plane;
-use crate::raster::filter::convolve;
+use crate::raster::filter::{convolve, convolve_rows};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub enum PyramidFilters {
@@ -17,7 +17,7 @@ pub enum PyramidFilters {
 }
 
 impl PyramidFilters {
-    fn pair(self) -> Pair {
+    fn polynomials(self) -> Polynomials {
         match self {
             Self::NineSeven => NINE_SEVEN,
             Self::Maxflat => MAXFLAT,
@@ -25,25 +25,27 @@ impl PyramidFilters {
     }
 
     /// X = 2 P_r P_c − 1, with taps 2^scale apart.
-    fn mapping(self, scale: usize) -> impl Fn(&Plane) -> Plane {
+    fn mapping(self, scale: usize) -> impl Filter {
         let half_kernel: &[f32] = match self {
             Self::NineSeven => &[0.5, 0.25],
             Self::Maxflat => &[16.0 / 32.0, 9.0 / 32.0, 0.0, -1.0 / 32.0],
         };
-        move |plane| {
-            let mut smooth = convolve(plane, half_kernel, 1 << scale);
-            smooth.zip_update(plane, |smooth, value| 2.0 * smooth - value);
-            smooth
+        move |plane: &Plane, output: &mut Plane| {
+            convolve_rows(plane, half_kernel, 1 << scale, &mut |y, smooth| {
+                for ((output, smooth), value) in output.row_mut(y).iter_mut().zip(smooth).zip(plane.row(y)) {
+                    *output = 2.0 * smooth - value;
+                }
+            });
         }
     }
 
     /// One scale of the NSCT, 0 being the finest: the low-pass and the band-pass image.
     pub fn split(self, plane: Plane, scale: usize) -> [Plane; 2] {
-        self.pair().analyse(plane, self.mapping(scale))
+        self.polynomials().analyse(plane, self.mapping(scale))
     }
 
     pub fn merge(self, low: &Plane, band: &Plane, scale: usize) -> Plane {
-        self.pair().synthesise(low, band, self.mapping(scale))
+        self.polynomials().synthesise(low, band, self.mapping(scale))
     }
 }
 

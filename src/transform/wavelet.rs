@@ -9,7 +9,7 @@ const HIGH: [f32; 4] = [LOW[3], -LOW[2], LOW[1], -LOW[0]];
 
 fn filter(plane: &Plane, taps: [f32; 4], (down, right): Offset) -> Plane {
     let pairs = (-1..).zip(taps).map(|(k, tap)| (tap / 2.0, (k * down, k * right), (k * down, k * right)));
-    sum_periodic::<false>(plane, &pairs.collect::<Vec<_>>())
+    sum_periodic(plane, &pairs.collect::<Vec<_>>())
 }
 
 /// `step` is the distance between taps.

@@ -7,7 +7,7 @@ use pulselab::fuse::activity::spatial_frequency;
 use pulselab::fuse::{Fuser, FusionLayer};
 use pulselab::metrics::fusion::FusionMeter;
 use pulselab::pcnn::counts::{NetworkConstants, firing_counts};
-use pulselab::raster::filter::{box_mean, broad_gaussian, convolve, gaussian, sum_periodic};
+use pulselab::raster::filter::{Periodic, box_mean, broad_gaussian, convolve, gaussian, sum_periodic};
 use pulselab::raster::resample::{enlarge, reduce};
 use pulselab::raster::{Plane, Sample, mirror};
 use rand::RngExt;
@@ -165,8 +165,11 @@ fn periodic_sums_wrap_round() {
                 pairs.iter().map(|&(w, a, b)| f64::from(w) * (at(x, y, a) + sign * at(x, y, b))).sum()
             })
         };
-        assert!(furthest(&sum_periodic::<false>(&plane, &pairs), &expected(1.0)) < 1e-6);
-        assert!(furthest(&sum_periodic::<true>(&plane, &pairs), &expected(-1.0)) < 1e-6);
+        assert!(furthest(&sum_periodic(&plane, &pairs), &expected(1.0)) < 1e-6);
+        let (mut periodic, mut differences) = (Periodic::new(plane.size(), &pairs), plane.clone());
+        periodic.set(&plane);
+        differences.rows_mut().enumerate().for_each(|(y, row)| periodic.sum::<true>(&pairs, y, row));
+        assert!(furthest(&differences, &expected(-1.0)) < 1e-6);
     }
 }
 

@@ -55,6 +55,10 @@ impl Job {
         Ok(Self { sources, transform, rule: Rule::new(options.rule, &options.paper, averaged) })
     }
 
+    fn components(&self) -> usize {
+        self.sources.iter().map(|source| source.layout().colours()).fold(1, usize::max)
+    }
+
     /// Each source's luma (component 0), red less luma (1) or blue less luma (2). Where a source is
     /// transparent or NaN it takes another's values, so that choosing it changes nothing.
     fn component(&self, component: usize) -> Vec<Plane> {
@@ -83,7 +87,7 @@ impl Job {
     }
 }
 
-/// What some subbands add to each component of the result.
+/// What some subbands add to the result's luma, and to the first source's chroma.
 #[derive(Serialize, Deserialize)]
 pub struct Share {
     job: Job,
@@ -97,17 +101,23 @@ impl Task for Share {
         let Self { job, subbands } = self;
         let transform = job.transform.build();
         let size = job.sources[0].layout().size();
-        let components = if job.sources.iter().any(|source| source.channels >= 3) { 3 } else { 1 };
         let mut decisions = Vec::new();
-        let shares = (0..components).filter_map(|component| {
-            transform.walk(size, job.component(component), subbands.clone(), &mut |index, planes| {
-                if component == 0 {
-                    decisions.push(job.rule.decide(index, &planes));
-                }
+        let luma = transform.walk(size, job.component(0), subbands.clone(), &mut |index, planes| {
+            decisions.push(job.rule.decide(index, &planes));
+            select(&decisions[index - subbands.start], planes)
+        });
+        // Chroma follows luma's decisions, so only each source's difference from the first is transformed.
+        let chroma = (1..job.components()).map(|component| {
+            let mut others = job.component(component);
+            let first = others.remove(0);
+            others.iter_mut().for_each(|other| other.zip_update(&first, |own, first| own - first));
+            drop(first);
+            transform.walk(size, others, subbands.clone(), &mut |index, mut planes| {
+                planes.insert(0, planes[0].map(|_| 0.0));
                 select(&decisions[index - subbands.start], planes)
             })
         });
-        Ok(shares.collect())
+        Ok([luma].into_iter().chain(chroma).flatten().collect())
     }
 }
 
@@ -142,7 +152,8 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Resul
     let total = parts.len();
     let tasks = parts.into_iter().map(|subbands| Share { job: job.clone(), subbands });
     let mut shares = host::in_order(tasks, pixels * (48 + 20 * inputs.len()));
-    let mut sums = vec![Plane::filled(size.0, size.1, 0.0); layout.colours()];
+    let mut sums = vec![Plane::filled(size.0, size.1, 0.0)];
+    sums.extend((1..job.components()).map(|chroma| job.component(chroma).swap_remove(0)));
     for done in 0..total {
         Stage::Fusing.report(done, total);
         for (sum, share) in sums.iter_mut().zip(shares.try_next().await?.unwrap_or_default()) {

@@ -88,7 +88,7 @@ pub fn select(decision: &Decision, subbands: Vec<Plane>) -> Option<Plane> {
             continue;
         };
         for ((fused, &value), &winner) in fused.data.iter_mut().zip(&subband.data).zip(&winners.data) {
-            *fused = if winner == source { value } else { *fused };
+            *fused = std::hint::select_unpredictable(winner == source, value, *fused);
         }
     }
     if decision.is_none() {
