@@ -1,12 +1,13 @@
 //! Fusing one set of sources again and again, as settings change.
 
+use super::focus::Surveyor;
 use super::input::{Input, position};
 use super::layers::{self, frame_colour};
 use super::measure::measure;
 use super::retouch::{self, Painted};
 use super::{
     FuseOptions, FusePreset, Fused, FusedFrame, FusionLayer, FusionSummary, MAX_FRAMES, RetouchStroke,
-    multimodal, paper,
+    Suggestion, multimodal, paper,
 };
 use crate::error::check_range;
 use crate::host;
@@ -16,9 +17,12 @@ use crate::raster::display::{Display, Region};
 use crate::raster::{Frame, Picture, Pictures, Raster, Source, frames};
 use crate::{Error, ErrorCode, Result};
 
+const KEPT_SURVEY_BYTES: usize = 128 << 20;
+
 /// Keeps the last result, so that balancing it, retouching it or looking at it recomputes nothing.
 pub struct Fuser {
     frames: Vec<Frame>,
+    surveyor: Surveyor,
     last: Option<Fusion>,
     /// Whether layers may be asked for, so that keeping one at hand is worth its memory.
     is_viewed: bool,
@@ -42,14 +46,27 @@ pub struct Fusion {
 
 impl Fuser {
     pub async fn open(sources: &[Source]) -> Result<Self> {
-        Ok(Self { frames: frames(sources).await?, last: None, is_viewed: true })
+        Ok(Self {
+            frames: frames(sources).await?,
+            surveyor: Surveyor::new(KEPT_SURVEY_BYTES),
+            last: None,
+            is_viewed: true,
+        })
+    }
+
+    /// What the sources seem to be. A fusion that follows builds on this look at them.
+    pub async fn suggest(&self) -> Result<Suggestion> {
+        super::suggest::suggest(&self.frames, &self.surveyor).await
     }
 
     pub async fn run(&mut self, options: &FuseOptions) -> Result<&mut Fusion> {
         options.validate()?;
         let fusion = match self.last.take().filter(|last| last.serves(options)) {
             Some(last) => last,
-            None => Fusion::compute(self.select(options)?, options.clone(), self.is_viewed).await?,
+            None => {
+                Fusion::compute(self.select(options)?, options.clone(), &self.surveyor, self.is_viewed)
+                    .await?
+            }
         };
         let fusion = self.last.insert(fusion);
         if fusion.summary.preset == FusePreset::Multimodal {
@@ -63,7 +80,7 @@ impl Fuser {
 
     /// Runs once, and gives the result away.
     pub(super) async fn finish(mut self, options: &FuseOptions) -> Result<(Raster, FusionSummary)> {
-        self.is_viewed = false;
+        (self.is_viewed, self.surveyor) = (false, Surveyor::new(0));
         self.run(options).await?;
         let Fusion { fused, summary, .. } = self.last.expect("the run kept its result");
         Ok((fused.image, summary))
@@ -93,9 +110,14 @@ impl Fuser {
 }
 
 impl Fusion {
-    async fn compute(inputs: Vec<Input>, options: FuseOptions, is_viewed: bool) -> Result<Self> {
+    async fn compute(
+        inputs: Vec<Input>,
+        options: FuseOptions,
+        surveyor: &Surveyor,
+        is_viewed: bool,
+    ) -> Result<Self> {
         let start = host::now();
-        let (preset, mut fused) = super::by_preset(inputs, &options, is_viewed).await?;
+        let (preset, mut fused) = super::by_preset(inputs, &options, surveyor, is_viewed).await?;
         // A grey frame's profile does not describe colours, and one image has no slices.
         if fused.inputs[fused.reference].frame.layout.colours() != fused.image.layout().colours() {
             fused.image.metadata.icc.clear();

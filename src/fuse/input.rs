@@ -91,6 +91,14 @@ impl Input {
         pixels
     }
 
+    /// [`Self::sample`], in the raster's own form.
+    pub fn cut(&self, raster: &Raster, area: Rectangle) -> Raster {
+        match warp::as_crop(&self.to_frame, area, raster.layout().size()) {
+            Some(shifted) if self.gain == [1.0; 3] => raster.crop(shifted),
+            _ => patch::to_raster(&self.sample(raster, area), raster.layout()),
+        }
+    }
+
     /// The whole frame as it lies on a result of the given size. What it does not cover is transparent.
     pub async fn placed(&self, size: Size) -> Result<Raster> {
         let raster = self.read().await?;

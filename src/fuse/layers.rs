@@ -44,9 +44,8 @@ pub async fn draw(fused: &Fused, options: &FuseOptions, layer: FusionLayer) -> R
         FusionLayer::Source { frame } => fused.input(frame)?.placed(size).await,
         FusionLayer::Difference { frame } => {
             let source = fused.input(frame)?.placed(size).await?;
-            let window = Window::of(&fused.image);
-            let gain = 255.0 / (window.high - window.low);
-            let shade = |fused: f32, source: f32| (128.5 + gain * (fused - source)) as u8;
+            let scale = Window::of(&fused.image).scale(255.0);
+            let shade = |fused: f32, source: f32| (128.5 + scale(fused) - scale(source)) as u8;
             Ok(fused.image.luma().zip_map(&source.luma(), shade).into())
         }
         FusionLayer::Subband { subband, .. }

@@ -13,14 +13,13 @@ mod options;
 pub(crate) mod paper;
 mod patch;
 mod retouch;
-pub(crate) mod suggest;
+mod suggest;
 mod summary;
 mod warp;
 
 pub use fuser::{Fuser, Fusion};
 pub use measure::fusion_metrics;
 pub use options::*;
-pub use suggest::suggest;
 pub use summary::*;
 
 use self::input::Input;
@@ -30,6 +29,11 @@ use crate::raster::{Raster, Source};
 /// Fuses two or more images. A multi-page file counts as its pages.
 pub async fn fuse(sources: &[Source], options: &FuseOptions) -> Result<(Raster, FusionSummary)> {
     Fuser::open(sources).await?.finish(options).await
+}
+
+/// Tells whether the sources are a focus stack, a pair from two sensors, slices, or unrelated.
+pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
+    Fuser::open(sources).await?.suggest().await
 }
 
 /// What every preset gives.
@@ -54,6 +58,7 @@ impl Fused {
 async fn by_preset(
     inputs: Vec<Input>,
     options: &FuseOptions,
+    surveyor: &focus::Surveyor,
     is_viewed: bool,
 ) -> Result<(FusePreset, Fused)> {
     let MultimodalOptions { placement, false_colour, .. } = &options.multimodal;
@@ -65,7 +70,7 @@ async fn by_preset(
         FusePreset::Auto if two_sensors => {}
         FusePreset::Auto | FusePreset::Focus => {
             // The first pass over a stack also tells whether it is one.
-            let stack = focus::Stack::analyse(inputs.clone(), &options.focus).await?;
+            let stack = focus::Stack::analyse(inputs.clone(), &options.focus, surveyor).await?;
             if options.preset == FusePreset::Focus
                 || stack.is_from_one_sensor()
                 || inputs.len() > multimodal::MAX_SENSORS

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use crate::raster::{LUMA_WEIGHTS, Plane, Raster, Rectangle, Sample, SampleType, with_samples};
+use crate::raster::{LUMA_WEIGHTS, Layout, Plane, Raster, Rectangle, SampleType};
 
 /// Red, green and blue in the raster's units, then opacity from 0 to 1. Grey has three equal colours.
 pub type Pixel = f32x4;
@@ -27,72 +27,95 @@ pub fn luma(pixel: Pixel) -> f32 {
 
 #[inline(never)]
 pub fn lumas(patch: &Patch) -> Plane {
-    patch.map(luma)
-}
-
-/// Calls the generic function with the raster's channel count as a constant.
-macro_rules! by_channels {
-    ($channels:expr, $function:ident($($argument:expr),*)) => {
-        match $channels {
-            1 => $function::<_, 1>($($argument),*),
-            2 => $function::<_, 2>($($argument),*),
-            3 => $function::<_, 3>($($argument),*),
-            _ => $function::<_, 4>($($argument),*),
-        }
+    let (fours, rest) = patch.data.as_chunks::<4>();
+    let of_four = |&pixels: &[Pixel; 4]| {
+        let [red, green, blue, _] = f32x4::transpose(pixels);
+        (green + LUMA_WEIGHTS[0] * (red - green) + LUMA_WEIGHTS[2] * (blue - green)).to_array()
     };
+    let mut lumas = Vec::with_capacity(fours.len() + 1);
+    lumas.extend(fours.iter().map(of_four));
+    let mut lumas = lumas.into_flattened();
+    lumas.extend(rest.iter().copied().map(luma));
+    Plane::new(patch.width, patch.height, lumas)
 }
 
 /// A pixel that is transparent or not a number becomes transparent black.
 pub fn load(raster: &Raster, area: Rectangle) -> Patch {
-    #[inline(never)]
-    fn load_row<T: Sample, const CHANNELS: usize>(samples: &[T], pixels: &mut Vec<Pixel>) {
-        let opaque = T::TYPE.full_scale();
-        pixels.extend(samples.as_chunks::<CHANNELS>().0.iter().map(|samples| {
-            let pixel = Pixel::from_array(match samples.map(T::to_f32)[..] {
-                [grey] => [grey, grey, grey, 1.0],
-                [grey, alpha] => [grey, grey, grey, alpha / opaque],
-                [red, green, blue] => [red, green, blue, 1.0],
-                [red, green, blue, alpha, ..] => [red, green, blue, alpha / opaque],
-                [] => unreachable!(),
-            });
-            let is_number = T::TYPE != SampleType::F32 || pixel.is_finite().all();
-            if is_number && opacity(pixel) > 0.0 { pixel } else { Pixel::ZERO }
-        }));
-    }
-    let mut pixels = Vec::with_capacity(area.width * area.height);
+    let (length, opaque) = (area.width * raster.channels, raster.data.sample_type().full_scale());
+    let (mut pixels, mut row) = (Vec::with_capacity(area.width * area.height), vec![0.0; length + 1]);
     for y in area.rows() {
-        let start = (y * raster.width + area.x) * raster.channels;
-        let row = start..start + area.width * raster.channels;
-        with_samples!(&raster.data, samples => by_channels!(raster.channels, load_row(&samples[row], &mut pixels)));
+        raster.read(area.x, y, &mut row[..length]);
+        unpack(&row, raster.channels, opaque, &mut pixels);
+    }
+    if may_have_holes(raster) {
+        for pixel in &mut pixels {
+            *pixel = if pixel.is_finite().all() && opacity(*pixel) > 0.0 { *pixel } else { Pixel::ZERO };
+        }
     }
     Plane::new(area.width, area.height, pixels)
+}
+
+/// Appends a row's pixels. The row has one spare value, so that three samples can be read as four.
+#[inline(never)]
+fn unpack(row: &[f32], channels: usize, opaque: f32, pixels: &mut Vec<Pixel>) {
+    let (count, divisors) = ((row.len() - 1) / channels, Pixel::from_array([1.0, 1.0, 1.0, opaque]));
+    match channels {
+        1 => pixels.extend(row[..count].iter().map(|&grey| with_opacity(Pixel::splat(grey), 1.0))),
+        2 => pixels.extend(
+            row.as_chunks().0.iter().map(|&[grey, alpha]| with_opacity(Pixel::splat(grey), alpha / opaque)),
+        ),
+        3 => {
+            let at = |samples: &[f32]| {
+                with_opacity(Pixel::from_array(*samples.first_chunk().expect("one spare value")), 1.0)
+            };
+            let start = pixels.len();
+            pixels.resize(start + count, Pixel::ZERO);
+            let (fours, rest) = pixels[start..].as_chunks_mut::<4>();
+            for (four, samples) in fours.iter_mut().zip(row.windows(13).step_by(12)) {
+                *four = [at(samples), at(&samples[3..]), at(&samples[6..]), at(&samples[9..])];
+            }
+            (count / 4 * 4..).zip(rest).for_each(|(x, pixel)| *pixel = at(&row[3 * x..]));
+        }
+        _ => pixels.extend(row.as_chunks().0.iter().map(|&samples| Pixel::from_array(samples) / divisors)),
+    }
 }
 
 /// Writes the patch with its top left at (x, y). A float raster without alpha gets NaN where the
 /// patch is transparent.
 pub fn store(raster: &mut Raster, (x, y): (usize, usize), patch: &Patch) {
-    #[inline(never)]
-    fn store_row<T: Sample, const CHANNELS: usize>(samples: &mut [T], pixels: &[Pixel]) {
-        for (samples, &pixel) in samples.as_chunks_mut::<CHANNELS>().0.iter_mut().zip(pixels) {
-            let lost = T::TYPE == SampleType::F32 && CHANNELS % 2 == 1 && opacity(pixel) <= 0.0;
-            let [red, green, blue, opacity] = if lost { [f32::NAN; 4] } else { pixel.to_array() };
-            let alpha = opacity * T::TYPE.full_scale();
-            let values = if CHANNELS < 3 { [green, alpha, 0.0, 0.0] } else { [red, green, blue, alpha] };
-            *samples = std::array::from_fn(|channel| T::from_f32(values[channel]));
-        }
-    }
+    let Layout { channels, sample_type, .. } = raster.layout();
+    let mut row = vec![0.0; patch.width * channels + 1];
     for (y, pixels) in (y..).zip(patch.rows()) {
-        let start = (y * raster.width + x) * raster.channels;
-        with_samples!(&mut raster.data, samples => by_channels!(raster.channels, store_row(&mut samples[start..], pixels)));
+        pack(pixels, channels, sample_type.full_scale(), &mut row);
+        if sample_type == SampleType::F32 && channels % 2 == 1 {
+            let lost =
+                row.chunks_exact_mut(channels).zip(pixels).filter(|(_, pixel)| opacity(**pixel) <= 0.0);
+            lost.for_each(|(samples, _)| samples.fill(f32::NAN));
+        }
+        raster.write(x, y, &row[..patch.width * channels]);
     }
 }
 
-/// Copies in a raster of the same channels and depth, with its top left at (x, y).
-pub fn paste(raster: &mut Raster, piece: &Raster, (x, y): (usize, usize)) {
-    let (width, pixel_bytes) = (raster.width, raster.channels * raster.data.sample_type().bytes());
-    for (y, row) in (y..).zip(piece.data.bytes().chunks_exact(piece.width * pixel_bytes)) {
-        raster.data.bytes_mut()[(y * width + x) * pixel_bytes..][..row.len()].copy_from_slice(row);
+/// The reverse of [`unpack`].
+#[inline(never)]
+fn pack(pixels: &[Pixel], channels: usize, opaque: f32, row: &mut [f32]) {
+    let factors = Pixel::from_array([1.0, 1.0, 1.0, opaque]);
+    if channels >= 3 {
+        let set = |(x, &pixel): (usize, &Pixel)| {
+            row[channels * x..][..4].copy_from_slice((pixel * factors).as_array())
+        };
+        return pixels.iter().enumerate().for_each(set);
     }
+    for (x, pixel) in pixels.iter().enumerate() {
+        row[channels * x..][..2].copy_from_slice(&[pixel.to_array()[1], opacity(*pixel) * opaque]);
+    }
+}
+
+/// The patch with the channels and the depth of `form`.
+pub fn to_raster(patch: &Patch, form: Layout) -> Raster {
+    let mut raster = Raster::zeros(Layout { width: patch.width, height: patch.height, ..form });
+    store(&mut raster, (0, 0), patch);
+    raster
 }
 
 /// Whether the raster's form allows transparent or NaN pixels.

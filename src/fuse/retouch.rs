@@ -3,7 +3,7 @@
 use super::RetouchStroke;
 use super::input::Input;
 use super::patch::{self, opacity};
-use crate::raster::{Layout, Plane, Raster, Rectangle};
+use crate::raster::{Plane, Raster, Rectangle};
 
 /// The outer share of the brush's radius, over which it fades.
 const FEATHER: f32 = 0.4;
@@ -32,8 +32,7 @@ pub fn paint(image: &mut Raster, stroke: &RetouchStroke, input: &Input, raster: 
     let paint_tile = |(tile, strengths): (Rectangle, Option<Plane>)| {
         let strengths = strengths?;
         let mut pixels = patch::load(image, tile);
-        let mut before = Raster::zeros(Layout { width: tile.width, height: tile.height, ..layout });
-        patch::store(&mut before, (0, 0), &pixels);
+        let before = image.crop(tile);
         for ((pixel, &paint), strength) in
             pixels.data.iter_mut().zip(&input.sample(raster, tile).data).zip(strengths.data)
         {
@@ -48,7 +47,7 @@ pub fn paint(image: &mut Raster, stroke: &RetouchStroke, input: &Input, raster: 
 impl Painted {
     pub fn undo(self, image: &mut Raster) {
         for (tile, before) in self.covered {
-            patch::paste(image, &before, (tile.x, tile.y));
+            image.copy((tile.x, tile.y), &before, Rectangle::whole(tile.size()));
         }
     }
 }

@@ -1,62 +1,51 @@
 //! Telling what a set of images is, from a few of them.
 
+use std::rc::Rc;
+
 use futures_util::TryStreamExt;
-use serde::{Deserialize, Serialize};
 
 use super::align::{self, Features};
+use super::focus::survey::{Survey, Surveyor};
+use super::input::{Input, unify};
 use super::multimodal::same_shape;
 use super::{Alignment, Suggestion};
 use crate::Result;
-use crate::host::{self, Task};
 use crate::raster::resample::{reduce, resize};
-use crate::raster::{Frame, Plane, Source, frames};
+use crate::raster::{Frame, Plane};
 
 /// The side of the copies that are compared.
 const SIDE: usize = 96;
 /// Unrelated images' edges agree by chance up to about this.
 const SHARED_EDGES: f32 = 0.08;
 
-/// A frame's luma, squeezed into a small square.
-#[derive(Serialize, Deserialize)]
-pub struct Glance(Frame);
-
-impl Task for Glance {
-    type Output = Plane;
-
-    async fn run(self) -> Result<Plane> {
-        let raster = self.0.read().await?;
-        let mut luma = raster.luma();
-        if let Some(known) = raster.known_pixels() {
-            luma.fill_unknown(&known);
-        }
-        Ok(resize(&reduce(&luma, luma.width.min(luma.height).div_ceil(4 * SIDE)), (SIDE, SIDE)))
-    }
-}
-
-/// Tells whether the sources are a focus stack, a pair from two sensors, slices, or unrelated.
-pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
-    let frames = frames(sources).await?;
-    let [first, _, ..] = &frames[..] else { return Ok(Suggestion::Single) };
+pub async fn suggest(frames: &[Frame], surveyor: &Surveyor) -> Result<Suggestion> {
+    let [first, _, ..] = frames else { return Ok(Suggestion::Single) };
     let series_of = |frame: &Frame| frame.slice.as_ref().map(|slice| slice.series.clone());
     if first.slice.is_some() && frames.iter().all(|frame| series_of(frame) == series_of(first)) {
         return Ok(Suggestion::Series);
     }
     let one_size = frames.iter().all(|frame| frame.layout.size() == first.layout.size());
     let is_pair = frames.len() == 2 && same_shape(first.layout.size(), frames[1].layout.size());
-    if !one_size && !is_pair {
-        return Ok(Suggestion::Unrelated);
+    if !one_size {
+        return Ok(if is_pair { Suggestion::SensorPair } else { Suggestion::Unrelated });
     }
 
-    let middle = &frames[(frames.len() - 1) / 2..][..2];
-    let bytes_each = 16 * first.layout.width * first.layout.height;
+    let mut inputs: Vec<Input> =
+        frames.iter().cloned().enumerate().map(|(index, frame)| Input::new(index, frame)).collect();
+    unify(&mut inputs, first.layout.size(), false);
+    let glance = |survey: Rc<Survey>| {
+        let luma = &survey.luma;
+        resize(&reduce(luma, luma.width.min(luma.height).div_ceil(4 * SIDE)), (SIDE, SIDE))
+    };
+    let middle = (frames.len() - 1) / 2;
     let glances: Vec<Plane> =
-        host::in_order(middle.iter().cloned().map(Glance), bytes_each).try_collect().await?;
+        surveyor.survey(&inputs, &[middle, middle + 1]).map_ok(glance).try_collect().await?;
     let [a, b] = [&glances[0], &glances[1]].map(Features::of);
     let alike = align::estimate(&a, &b, Alignment::Similarity)
         .likeness
         .is_some_and(|likeness| likeness >= align::ONE_SENSOR);
     Ok(match () {
-        () if alike && one_size => Suggestion::Stack,
+        () if alike => Suggestion::Stack,
         // Images from one instrument have one layout, and much the same contrast.
         () if is_pair
             && (first.layout != frames[1].layout || differ_in_contrast(&glances[0], &glances[1])) =>
@@ -64,7 +53,7 @@ pub async fn suggest(sources: &[Source]) -> Result<Suggestion> {
             Suggestion::SensorPair
         }
         () if is_pair && shared_edges(&glances[0], &glances[1]) > SHARED_EDGES => Suggestion::SensorPair,
-        () if sources.len() == 1 => Suggestion::Series,
+        () if frames.iter().all(|frame| frame.source_index == 0) => Suggestion::Series,
         () => Suggestion::Unrelated,
     })
 }

@@ -21,12 +21,8 @@ static LANCZOS: LazyLock<[[f32; 6]; PHASES]> = LazyLock::new(|| {
 /// The area of an image whose points `to_raster` takes into the raster. Beyond the raster it is transparent.
 pub fn sample(raster: &Raster, to_raster: &Map, area: Rectangle) -> Patch {
     let size = (raster.width, raster.height);
-    if let Some((right, down)) = to_raster.whole_shift()
-        && let (Some(x), Some(y)) = (area.x.checked_add_signed(right), area.y.checked_add_signed(down))
-        && x + area.width <= size.0
-        && y + area.height <= size.1
-    {
-        return patch::load(raster, Rectangle { x, y, ..area });
+    if let Some(shifted) = as_crop(to_raster, area, size) {
+        return patch::load(raster, shifted);
     }
     let to_raster = Map::shift(area.x as f64, area.y as f64).then(to_raster);
     let Some(read) = footprint(&to_raster, area.size(), size) else {
@@ -49,6 +45,13 @@ pub fn sample(raster: &Raster, to_raster: &Map, area: Rectangle) -> Patch {
         _ => with_opacity(pixel, 1.0),
     });
     output
+}
+
+/// Where the area lies in an image of the given size, if it needs no resampling.
+pub fn as_crop(map: &Map, area: Rectangle, (width, height): Size) -> Option<Rectangle> {
+    let (right, down) = map.whole_shift()?;
+    let (x, y) = (area.x.checked_add_signed(right)?, area.y.checked_add_signed(down)?);
+    (x + area.width <= width && y + area.height <= height).then_some(Rectangle { x, y, ..area })
 }
 
 /// The pixels of an image of size `within` that sampling an area reads, if any.
@@ -97,7 +100,7 @@ fn sample_row(source: &Patch, map: &Map, y: usize, row: &mut [Pixel]) {
 }
 
 /// A plane's bilinear value at a point. Beyond the plane, its edge continues.
-#[inline]
+#[inline(always)]
 pub fn bilinear(plane: &Plane, (x, y): (f64, f64)) -> f32 {
     let between = |position: f64, length: usize| {
         let position =

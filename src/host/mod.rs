@@ -12,7 +12,7 @@ pub use native::*;
 #[cfg(target_arch = "wasm32")]
 pub use crate::wasm::host::*;
 
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{FutureExt, Stream, StreamExt, stream};
 pub use progress::{Progress, Stage};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -33,6 +33,15 @@ pub fn in_order<T: Task>(
     tasks: impl IntoIterator<Item = T>,
     bytes_each: usize,
 ) -> impl Stream<Item = Result<T::Output>> + Unpin {
-    // One task waits in line, so that no worker idles while its last output is being used.
-    stream::iter(tasks).map(delegate).buffered(helpers(bytes_each) + 1)
+    overlapped(tasks.into_iter().map(delegate), bytes_each)
+}
+
+/// [`in_order`] for jobs that do their own delegating. The first ones start at once.
+pub fn overlapped<Job: Future>(
+    jobs: impl Iterator<Item = Job>,
+    bytes_each: usize,
+) -> impl Stream<Item = Job::Output> + Unpin {
+    // One job waits in line, so that no worker idles while its last output is being used.
+    let mut outputs = stream::iter(jobs).buffered(helpers(bytes_each) + 1).fuse();
+    stream::iter(outputs.next().now_or_never().flatten()).chain(outputs)
 }

@@ -40,12 +40,22 @@ impl Region {
         })
     }
 
-    fn draw_rows(&self, size: (usize, usize), mut fill: impl FnMut(usize, &mut [[u8; 4]])) -> Result<Raster> {
+    /// Refuses a region that does not lie within an image of the given size.
+    pub fn check(&self, size: (usize, usize)) -> Result<()> {
         check_range("The region's x", self.x, 0..=size.0 - 1)?;
         check_range("The region's y", self.y, 0..=size.1 - 1)?;
         check_range("The region's width", self.width, 1..=size.0 - self.x)?;
         check_range("The region's height", self.height, 1..=size.1 - self.y)?;
-        check_range("The region's step", self.step, 1..=1 << 26)?;
+        check_range("The region's step", self.step, 1..=1 << 26)
+    }
+
+    /// As [`Self::draw`], a row at a time. `fill` is given the top of the row's blocks.
+    pub fn draw_rows(
+        &self,
+        size: (usize, usize),
+        mut fill: impl FnMut(usize, &mut [[u8; 4]]),
+    ) -> Result<Raster> {
+        self.check(size)?;
         let (width, height) = (self.width.div_ceil(self.step), self.height.div_ceil(self.step));
         let mut pixels = vec![[0; 4]; width * height];
         for (index, row) in pixels.chunks_exact_mut(width).enumerate() {

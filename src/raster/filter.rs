@@ -1,116 +1,10 @@
-//! Linear filters. Borders are reflected, half-sample symmetrically, unless a filter says otherwise.
+//! Linear filters. Borders are reflected, half-sample symmetrically.
 
 use wide::f32x8;
 
 use super::resample::{enlarge, reduce};
-use super::{Plane, Size, mirror};
-
-/// A weight, and the two rows whose sum or difference it multiplies.
-type Tap<'a> = (f32, &'a [f32], &'a [f32]);
-
-/// Sets `output` to the weighted sum of the taps. Up to three taps share one pass over it.
-#[inline]
-fn sum_taps<'a, const SUBTRACT: bool>(output: &mut [f32], mut taps: impl Iterator<Item = Tap<'a>>) {
-    #[inline(never)]
-    fn pass<const TAPS: usize, const FIRST: bool, const SUBTRACT: bool>(
-        output: &mut [f32],
-        taps: &[Tap; TAPS],
-    ) {
-        let term = |a: f32x8, b: f32x8, weight: f32| (if SUBTRACT { a - b } else { a + b }) * weight;
-        let (chunks, rest) = output.as_chunks_mut::<8>();
-        let count = chunks.len();
-        let whole: [_; TAPS] = std::array::from_fn(|k| {
-            let (weight, a, b) = taps[k];
-            (weight, &a.as_chunks::<8>().0[..count], &b.as_chunks::<8>().0[..count])
-        });
-        for index in 0..count {
-            let mut sum = if FIRST { f32x8::splat(-0.0) } else { chunks[index].into() };
-            for (weight, a, b) in whole {
-                sum += term(a[index].into(), b[index].into(), weight);
-            }
-            chunks[index] = sum.to_array();
-        }
-        for (x, value) in (8 * count..).zip(rest) {
-            let terms =
-                taps.iter().map(|(weight, a, b)| (if SUBTRACT { a[x] - b[x] } else { a[x] + b[x] }) * weight);
-            *value = terms.fold(if FIRST { -0.0 } else { *value }, |sum, term| sum + term);
-        }
-    }
-    let mut is_first = true;
-    while let Some(tap) = taps.next() {
-        match (taps.next(), taps.next(), std::mem::take(&mut is_first)) {
-            (Some(second), Some(third), true) => pass::<3, true, SUBTRACT>(output, &[tap, second, third]),
-            (Some(second), Some(third), false) => pass::<3, false, SUBTRACT>(output, &[tap, second, third]),
-            (Some(second), None, true) => pass::<2, true, SUBTRACT>(output, &[tap, second]),
-            (Some(second), None, false) => pass::<2, false, SUBTRACT>(output, &[tap, second]),
-            (None, _, true) => pass::<1, true, SUBTRACT>(output, &[tap]),
-            (None, _, false) => pass::<1, false, SUBTRACT>(output, &[tap]),
-        }
-    }
-}
-
-/// A displacement, as (rows, columns).
-pub type Offset = (isize, isize);
-
-/// A weight, and the two displacements whose values' sum or difference it multiplies.
-pub type Pair = (f32, Offset, Offset);
-
-/// A plane whose rows run on periodically at both ends, as far as some filter reaches.
-pub struct Periodic {
-    padded: Plane,
-    margin: usize,
-}
-
-impl Periodic {
-    pub fn new((width, height): Size, pairs: &[Pair]) -> Self {
-        let margin =
-            pairs.iter().map(|(_, a, b)| a.1.unsigned_abs().max(b.1.unsigned_abs())).max().unwrap_or(0);
-        Self { padded: Plane::filled(width + 2 * margin, height, 0.0), margin }
-    }
-
-    pub fn height(&self) -> usize {
-        self.padded.height
-    }
-
-    /// Sets a row through `fill`.
-    pub fn set_row(&mut self, y: usize, fill: impl FnOnce(&mut [f32])) {
-        let (row, margin) = (self.padded.row_mut(y), self.margin);
-        let width = row.len() - 2 * margin;
-        fill(&mut row[margin..][..width]);
-        for done in (0..margin).step_by(width) {
-            let (count, end) = (width.min(margin - done), margin + width + done);
-            row.copy_within(end - width..end - width + count, end);
-            row.copy_within(margin + width - done - count..margin + width - done, margin - done - count);
-        }
-    }
-
-    pub fn set(&mut self, plane: &Plane) {
-        plane.rows().enumerate().for_each(|(y, row)| self.set_row(y, |own| own.copy_from_slice(row)));
-    }
-
-    /// One row of the sum over the pairs of weight × (x[n + first] ± x[n + second]).
-    pub fn sum<const SUBTRACT: bool>(&self, pairs: &[Pair], y: usize, output: &mut [f32]) {
-        sum_taps::<SUBTRACT>(
-            output,
-            pairs.iter().map(|&(weight, a, b)| (weight, self.moved(y, a), self.moved(y, b))),
-        );
-    }
-
-    #[inline(always)]
-    fn moved(&self, y: usize, (down, right): Offset) -> &[f32] {
-        let (y, height) = (y as isize + down, self.padded.height as isize);
-        let y = if (0..height).contains(&y) { y } else { y.rem_euclid(height) };
-        &self.padded.data[y as usize * self.padded.width + self.margin.wrapping_add_signed(right)..]
-    }
-}
-
-/// [`Periodic::sum`] of a whole plane, with each pair's values added.
-pub fn sum_periodic(plane: &Plane, pairs: &[Pair]) -> Plane {
-    let (mut periodic, mut output) = (Periodic::new(plane.size(), pairs), plane.map(|_| 0.0));
-    periodic.set(plane);
-    output.rows_mut().enumerate().for_each(|(y, row)| periodic.sum::<false>(pairs, y, row));
-    output
-}
+use super::taps::{combine_rows, set_sum};
+use super::{Plane, mirror};
 
 /// Fills the `margin` values at each end of `padded` with the reflection of those between.
 fn reflect_margins(padded: &mut [f32], margin: usize) {
@@ -146,13 +40,37 @@ pub fn convolve_rows(
     for y in 0..height {
         let row_at = |offset: isize| plane.row(mirror(y as isize + offset, height));
         let down = weights.iter().map(|&(w, d)| (w, row_at(-(d as isize)), row_at(d as isize)));
-        sum_taps::<false>(&mut padded[margin..][..width], down);
+        set_sum::<false>(&mut padded[margin..][..width], down);
         reflect_margins(&mut padded, margin);
-        sum_taps::<false>(
+        set_sum::<false>(
             &mut row,
             weights.iter().map(|&(w, d)| (w, &padded[margin - d..], &padded[margin + d..])),
         );
         take(y, &row);
+    }
+}
+
+/// Adds to `target` a weight times (2 P − 1) `source`, where P is the 3 x 3 binomial filter with taps
+/// `spacing` pixels apart. It is most of the work of a focus stack, so it has loops of its own.
+pub fn add_binomial_mapping(target: &mut Plane, source: &Plane, spacing: usize, weight: f32) {
+    #[inline(never)]
+    fn sum_columns(sums: &mut [f32], rows: [&[f32]; 3]) {
+        combine_rows(sums, rows, |_, [above, own, below]| above + below + (own + own));
+    }
+    #[inline(never)]
+    fn add_row(target: &mut [f32], rows: [&[f32]; 4], weight: f32) {
+        let [weight, eighth] = std::hint::black_box([weight, weight / 8.0].map(f32x8::splat));
+        combine_rows(target, rows, |sum, [left, middle, right, own]| {
+            sum + ((left + right + (middle + middle)) * eighth - own * weight)
+        });
+    }
+    let (width, height) = source.size();
+    let mut sums = vec![0.0; width + 2 * spacing];
+    for (y, row) in (0..).zip(target.rows_mut()) {
+        let rows = [-1, 0, 1].map(|down| source.row(mirror(y + down * spacing as isize, height)));
+        sum_columns(&mut sums[spacing..][..width], rows);
+        reflect_margins(&mut sums, spacing);
+        add_row(row, [&sums, &sums[spacing..], &sums[2 * spacing..], rows[1]], weight);
     }
 }
 

@@ -5,6 +5,7 @@ pub mod codec;
 pub mod display;
 pub mod filter;
 mod metadata;
+pub mod periodic;
 mod picture;
 mod pixels;
 mod plane;
@@ -14,6 +15,7 @@ pub mod resample;
 mod samples;
 mod series;
 mod source;
+mod taps;
 mod window;
 
 pub use metadata::{Metadata, PixelSize};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Metadata, Plane, Sample, SampleType, Samples, with_samples};
+use super::{Metadata, Plane, Rectangle, Sample, SampleType, Samples, with_samples};
 use crate::error::check_range;
 use crate::{Error, ErrorCode, Result};
 
@@ -108,6 +108,23 @@ impl Raster {
 
     pub fn write(&mut self, x: usize, y: usize, values: &[f32]) {
         self.data.write((y * self.width + x) * self.channels, values);
+    }
+
+    /// A part of the pixels, without the metadata.
+    pub fn crop(&self, area: Rectangle) -> Self {
+        let mut piece = Self::zeros(Layout { width: area.width, height: area.height, ..self.layout() });
+        piece.copy((0, 0), self, area);
+        piece
+    }
+
+    /// Copies in an area of a raster of the same channels and depth, with its top left at (x, y).
+    pub fn copy(&mut self, (x, y): (usize, usize), other: &Self, area: Rectangle) {
+        let pixel = self.channels * self.data.sample_type().bytes();
+        let (length, width, bytes) = (area.width * pixel, self.width, self.data.bytes_mut());
+        for (y, row) in (y..).zip(area.rows()) {
+            let row = &other.data.bytes()[(row * other.width + area.x) * pixel..][..length];
+            bytes[(y * width + x) * pixel..][..length].copy_from_slice(row);
+        }
     }
 
     pub fn channel(&self, index: usize) -> Plane {

@@ -55,14 +55,21 @@ fn low_bits(value: f32, least: f32, most: f32) -> u32 {
     (smaller(larger(least, value), most) + 12_582_912.0).to_bits()
 }
 
+/// The reverse, which is several times quicker than WebAssembly's conversion of unsigned numbers.
+#[inline]
+fn from_low_bits(value: u32) -> f32 {
+    f32::from_bits(0x4b00_0000 | value) - 8_388_608.0
+}
+
 macro_rules! sample {
-    ($type:ty, $variant:ident, $value:ident => $from_f32:expr) => {
+    ($type:ty, $variant:ident, $value:ident => $from_f32:expr, $to_f32:expr) => {
         impl Sample for $type {
             const TYPE: SampleType = SampleType::$variant;
 
             #[inline]
             fn to_f32(self) -> f32 {
-                self as f32
+                let $value = self;
+                $to_f32
             }
 
             #[inline]
@@ -79,12 +86,12 @@ macro_rules! sample {
     };
 }
 
-sample!(u8, U8, value => low_bits(value, 0.0, 255.0) as u8);
-sample!(u16, U16, value => low_bits(value, 0.0, 65535.0) as u16);
-sample!(i16, I16, value => low_bits(value, -32768.0, 32767.0) as i16);
-sample!(u32, U32, value => value.round_ties_even() as u32);
-sample!(i32, I32, value => value.round_ties_even() as i32);
-sample!(f32, F32, value => value);
+sample!(u8, U8, value => low_bits(value, 0.0, 255.0) as u8, from_low_bits(value.into()));
+sample!(u16, U16, value => low_bits(value, 0.0, 65535.0) as u16, from_low_bits(value.into()));
+sample!(i16, I16, value => low_bits(value, -32768.0, 32767.0) as i16, value.into());
+sample!(u32, U32, value => value.round_ties_even() as u32, value as f32);
+sample!(i32, I32, value => value.round_ties_even() as i32, value as f32);
+sample!(f32, F32, value => value, value);
 
 /// Samples in the file's own depth and units.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -82,11 +82,3 @@ pub async fn frames(sources: &[Source]) -> Result<Vec<Frame>> {
     series::arrange(&mut frames);
     Ok(frames)
 }
-
-impl crate::host::Task for Frame {
-    type Output = Raster;
-
-    async fn run(self) -> Result<Raster> {
-        self.read().await
-    }
-}

@@ -113,24 +113,30 @@ impl Segmentation<'_> {
                 _ => CLEAR,
             });
         }
-        let mut ids = None;
-        region.draw(size, |x, y| {
-            // Sampled only once `draw` has accepted the region.
-            let ids = ids.get_or_insert_with(|| self.sample_ids(slice, &region));
-            let (x, y) = ((x - region.x) / region.step + 1, (y - region.y) / region.step + 1);
-            let id = ids[(x, y)];
-            match layer {
-                MaskLayer::Mask if id == 0 => BLACK,
-                _ if id == 0 => CLEAR,
-                _ if Some(id as usize) == highlight => HIGHLIGHT,
-                MaskLayer::Mask => WHITE,
-                MaskLayer::Objects => opaque(colorous::TABLEAU10[id as usize % 9]),
-                MaskLayer::Outline
-                    if [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].iter().all(|&at| ids[at] == id) =>
-                {
-                    CLEAR
+        region.check(size)?;
+        let ids = self.sample_ids(slice, &region);
+        let colour = |id: u32| match layer {
+            MaskLayer::Mask if id == 0 => BLACK,
+            _ if id == 0 => CLEAR,
+            _ if Some(id as usize) == highlight => HIGHLIGHT,
+            MaskLayer::Mask => WHITE,
+            MaskLayer::Objects => opaque(colorous::TABLEAU10[id as usize % 9]),
+            _ => MARKER,
+        };
+        region.draw_rows(size, |top, pixels| {
+            let y = (top - region.y) / region.step + 1;
+            let [above, own, below] = [y - 1, y, y + 1].map(|y| ids.row(y));
+            let mut x = 1;
+            for run in own[1..=pixels.len()].chunk_by(|a, b| a == b) {
+                let (id, columns) = (run[0], x..x + run.len());
+                x = columns.end;
+                pixels[columns.start - 1..x - 1].fill(colour(id));
+                if layer == MaskLayer::Outline && colour(id) == MARKER {
+                    let is_inside = |&x: &usize| {
+                        (own[x - 1] == id) & (own[x + 1] == id) & (above[x] == id) & (below[x] == id)
+                    };
+                    columns.filter(is_inside).for_each(|x| pixels[x - 1] = CLEAR);
                 }
-                _ => MARKER,
             }
         })
     }

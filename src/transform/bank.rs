@@ -3,7 +3,7 @@
 use super::fan::Fan;
 use super::pyramid::{self, PyramidFilters};
 use super::wavelet;
-use crate::raster::filter::Offset;
+use crate::raster::periodic::Offset;
 use crate::raster::{Plane, Size, mirror};
 
 pub(super) enum Bank {
@@ -74,10 +74,10 @@ impl Bank {
     pub fn merge(&self, mut parts: Vec<Plane>, size: Size) -> Plane {
         let mut last = parts.pop().expect("every bank has a child");
         match *self {
-            Self::Pyramid { filters, scale } => filters.merge(&parts[0], &last, scale),
+            Self::Pyramid { filters, scale } => filters.merge([parts.remove(0), last], scale),
             Self::Atrous { .. } => last.zip_map(&parts[0], |band, low| band + low),
             Self::Laplacian => last.zip_map(&pyramid::expand(&parts[0], size), |band, low| band + low),
-            Self::Fan(fan) => fan.merge(parts.remove(0), last),
+            Self::Fan(fan) => fan.merge([parts.remove(0), last]),
             Self::Wavelet { step } => wavelet::merge(&parts[0], &last, step),
             Self::Pad(_) => last.crop(0..size.0, 0..size.1),
             Self::Sample(coset) => {

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::polynomial::{Filter, MAXFLAT};
-use crate::raster::Plane;
-use crate::raster::filter::{Offset, Pair, Periodic, sum_periodic};
+use super::ladder::{self, AddFiltered, Ladder};
+
+use crate::raster::periodic::{Offset, Pair, Periodic};
+use crate::raster::{Plane, Size};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -86,7 +87,7 @@ impl Fan {
         (i * self.a.0 + j * self.b.0, i * self.a.1 + j * self.b.1)
     }
 
-    fn dmaxflat7(&self) -> impl Filter {
+    fn dmaxflat7(&self, size: Size) -> Box<AddFiltered<'static>> {
         let taps = DMAXFLAT7.iter().flat_map(|&(p, q, value)| {
             let half_plane = [(p, q), (q, p), (p, -q), (q, -p)].into_iter().take(if p == 0 { 2 } else { 4 });
             half_plane.map(move |(row, column)| (row, column, value))
@@ -95,74 +96,35 @@ impl Fan {
             let modulation = if column % 2 == 0 { self.sign } else { -self.sign };
             (modulation * value as f32 / 16_777_216.0, self.offset(row, column), self.offset(-row, -column))
         });
-        let pairs: Vec<Pair> = pairs.collect();
-        move |plane: &Plane, output: &mut Plane| *output = sum_periodic(plane, &pairs)
+        let mut filter = Periodic::<false>::new(size, pairs.collect());
+        Box::new(move |target, source, weight| filter.set(source).add_to(target, weight))
     }
 
-    pub fn split(&self, mut plane: Plane) -> [Plane; 2] {
-        if self.filters == DirectionalFilters::Dmaxflat7 {
-            return MAXFLAT.analyse(plane, self.dmaxflat7());
-        }
-        // The ladder: y₀ = (x + K x) / 2, then y₁ = x − K y₀.
-        let (mut ladder, mut first) = (Ladder::new(self, &plane), Vec::with_capacity(plane.data.len()));
-        ladder.step(&mut |y, filtered, next| {
-            set(next, plane.row(y), filtered, |value, filtered| (value + filtered) / 2.0);
-            first.extend_from_slice(next);
-        });
-        ladder.step(&mut |y, filtered, _| {
-            plane.row_mut(y).iter_mut().zip(filtered).for_each(|(value, filtered)| *value -= filtered);
-        });
-        [Plane::new(plane.width, plane.height, first), plane]
+    /// κ[i + i′, i − i′] = β(i) β(i′): one pass along a + b and one along a − b. Each is moved half
+    /// a step onto whole pixels, and the second makes up for both.
+    fn pkva(&self, size: Size) -> Box<AddFiltered<'static>> {
+        let pass = |pair: &dyn Fn(f32, isize) -> Pair| {
+            Periodic::<true>::new(size, (0..).zip(PKVA).map(|(m, beta)| pair(beta, m)).collect())
+        };
+        let mut first = pass(&|beta, m| (self.sign * beta, self.offset(-m, -m), self.offset(m + 1, m + 1)));
+        let mut second = pass(&|beta, m| (beta, self.offset(-m - 1, m), self.offset(m, -m - 1)));
+        Box::new(move |target, source, weight| second.set_from(first.set(source)).add_to(target, weight))
     }
 
-    pub fn merge(&self, mut first: Plane, second: Plane) -> Plane {
-        if self.filters == DirectionalFilters::Dmaxflat7 {
-            return MAXFLAT.synthesise(&first, &second, self.dmaxflat7());
+    fn ladder(&self, size: Size) -> (Ladder, Box<AddFiltered<'static>>) {
+        match self.filters {
+            DirectionalFilters::Pkva => (ladder::PKVA, self.pkva(size)),
+            DirectionalFilters::Dmaxflat7 => (ladder::MAXFLAT, self.dmaxflat7(size)),
         }
-        // z = y₁ + K y₀, then x = y₀ + (z − K z) / 2.
-        let mut ladder = Ladder::new(self, &first);
-        ladder
-            .step(&mut |y, filtered, z| set(z, second.row(y), filtered, |value, filtered| value + filtered));
-        ladder.step(&mut |y, filtered, z| {
-            for ((value, z), filtered) in first.row_mut(y).iter_mut().zip(z).zip(filtered) {
-                *value += (*z - filtered) / 2.0;
-            }
-        });
-        first
-    }
-}
-
-#[inline]
-fn set(row: &mut [f32], a: &[f32], b: &[f32], combine: impl Fn(f32, f32) -> f32) {
-    row.iter_mut().zip(a).zip(b).for_each(|((value, &a), &b)| *value = combine(a, b));
-}
-
-/// The pkva filter, applied again and again. κ[i + i′, i − i′] = β(i) β(i′), so K is one pass along
-/// a + b and one along a − b. Each is moved half a step onto whole pixels, and the second makes up for both.
-struct Ladder {
-    passes: [([Pair; 6], Periodic); 2],
-    filtered: Vec<f32>,
-}
-
-impl Ladder {
-    fn new(fan: &Fan, input: &Plane) -> Self {
-        let pairs = |pair: &dyn Fn(f32, isize) -> Pair| std::array::from_fn(|m| pair(PKVA[m], m as isize));
-        let first = pairs(&|beta, m| (fan.sign * beta, fan.offset(-m, -m), fan.offset(m + 1, m + 1)));
-        let second = pairs(&|beta, m| (beta, fan.offset(-m - 1, m), fan.offset(m, -m - 1)));
-        let mut passes = [first, second].map(|pairs| (pairs, Periodic::new(input.size(), &pairs)));
-        passes[0].1.set(input);
-        Self { passes, filtered: vec![0.0; input.width] }
     }
 
-    /// Gives `take` each row's number, that row of K x, and that of x, which it may set for the next step.
-    fn step(&mut self, take: &mut dyn FnMut(usize, &[f32], &mut [f32])) {
-        let Self { passes: [(first, input), (second, between)], filtered } = self;
-        for y in 0..input.height() {
-            between.set_row(y, |row| input.sum::<true>(first, y, row));
-        }
-        for y in 0..input.height() {
-            between.sum::<true>(second, y, filtered);
-            input.set_row(y, |row| take(y, filtered, row));
-        }
+    pub fn split(&self, plane: Plane) -> [Plane; 2] {
+        let (ladder, mut add) = self.ladder(plane.size());
+        ladder.split(plane, &mut add)
+    }
+
+    pub fn merge(&self, channels: [Plane; 2]) -> Plane {
+        let (ladder, mut add) = self.ladder(channels[0].size());
+        ladder.merge(channels, &mut add)
     }
 }

@@ -2,7 +2,7 @@
 
 mod bank;
 mod fan;
-mod polynomial;
+mod ladder;
 pub mod pyramid;
 mod trees;
 mod wavelet;

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::polynomial::{Filter, MAXFLAT, NINE_SEVEN, Polynomials};
+use super::ladder::{Ladder, MAXFLAT, NINE_SEVEN};
 use crate::raster::Plane;
-use crate::raster::filter::{convolve, convolve_rows};
+use crate::raster::filter::{add_binomial_mapping, convolve};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub enum PyramidFilters {
@@ -17,35 +17,32 @@ pub enum PyramidFilters {
 }
 
 impl PyramidFilters {
-    fn polynomials(self) -> Polynomials {
+    fn ladder(self) -> Ladder {
         match self {
             Self::NineSeven => NINE_SEVEN,
             Self::Maxflat => MAXFLAT,
         }
     }
 
-    /// X = 2 P_r P_c − 1, with taps 2^scale apart.
-    fn mapping(self, scale: usize) -> impl Filter {
-        let half_kernel: &[f32] = match self {
-            Self::NineSeven => &[0.5, 0.25],
-            Self::Maxflat => &[16.0 / 32.0, 9.0 / 32.0, 0.0, -1.0 / 32.0],
-        };
-        move |plane: &Plane, output: &mut Plane| {
-            convolve_rows(plane, half_kernel, 1 << scale, &mut |y, smooth| {
-                for ((output, smooth), value) in output.row_mut(y).iter_mut().zip(smooth).zip(plane.row(y)) {
-                    *output = 2.0 * smooth - value;
-                }
-            });
+    /// Z = 2 P_r P_c − 1, with taps 2^scale apart.
+    fn mapping(self, scale: usize) -> impl FnMut(&mut Plane, &Plane, f32) {
+        move |target, source, weight| match self {
+            Self::NineSeven => add_binomial_mapping(target, source, 1 << scale, weight),
+            Self::Maxflat => {
+                let mut mapped = convolve(source, &[16.0 / 32.0, 9.0 / 32.0, 0.0, -1.0 / 32.0], 1 << scale);
+                mapped.zip_update(source, |smooth, value| 2.0 * smooth - value);
+                target.zip_update(&mapped, |sum, mapped| sum + weight * mapped);
+            }
         }
     }
 
     /// One scale of the NSCT, 0 being the finest: the low-pass and the band-pass image.
     pub fn split(self, plane: Plane, scale: usize) -> [Plane; 2] {
-        self.polynomials().analyse(plane, self.mapping(scale))
+        self.ladder().split(plane, &mut self.mapping(scale))
     }
 
-    pub fn merge(self, low: &Plane, band: &Plane, scale: usize) -> Plane {
-        self.polynomials().synthesise(low, band, self.mapping(scale))
+    pub(super) fn merge(self, channels: [Plane; 2], scale: usize) -> Plane {
+        self.ladder().merge(channels, &mut self.mapping(scale))
     }
 }
 

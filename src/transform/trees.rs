@@ -6,7 +6,7 @@ use tsify::Tsify;
 use super::bank::{Bank, Coset};
 use super::fan::Fan;
 use super::{DirectionalFilters, Node, PyramidFilters, Transform};
-use crate::raster::filter::Offset;
+use crate::raster::periodic::Offset;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]

@@ -47,12 +47,13 @@ pub async fn fusion_metrics(sources: Vec<Ts<Source>>, fused: Ts<Source>) -> Resu
     Ok(give(&fuse::fusion_metrics(&take_all(sources)?, &take(fused)?).await?))
 }
 
+thread_local!(pub(super) static FUSER: Cell<Option<Fuser>> = const { Cell::new(None) });
+
 #[wasm_bindgen]
 pub async fn suggest(sources: Vec<Ts<Source>>) -> Result<Ts<Suggestion>> {
-    Ok(give(&fuse::suggest(&take_all(sources)?).await?))
+    let open = async || Fuser::open(&take_all(sources)?).await;
+    with_kept(&FUSER, open, async |fuser| Ok(give(&fuser.suggest().await?))).await
 }
-
-thread_local!(pub(super) static FUSER: Cell<Option<Fuser>> = const { Cell::new(None) });
 
 async fn with_fusion<R>(
     sources: Vec<Ts<Source>>,

@@ -6,9 +6,8 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::Result;
-use crate::fuse::{focus, input, paper, suggest};
+use crate::fuse::{focus, input, paper};
 use crate::host::Task;
-use crate::raster::Frame;
 
 #[wasm_bindgen(js_name = runTask)]
 pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
@@ -19,13 +18,6 @@ pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
             })*
         };
     }
-    dispatch![
-        Frame,
-        input::Place,
-        focus::survey::TakeSurvey,
-        focus::blend::Cut,
-        suggest::Glance,
-        paper::Share,
-    ];
+    dispatch![input::Place, focus::survey::TakeSurvey, focus::blend::Cut, paper::Share,];
     unreachable!("{name} is not in the list of tasks")
 }

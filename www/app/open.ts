@@ -1,10 +1,11 @@
 // What happens to the files that the user gives the page.
 import { batch, signal } from "@preact/signals";
-import { suggest } from "pulselab";
+import { type FusionSession, openFusion } from "pulselab";
 import { batchJob, matching } from "./batch/plan.js";
 import type { Incoming } from "./files/intake.js";
 import { findMatching, likelyMatchings, type Matching } from "./files/match.js";
 import { folderOf } from "./files/names.js";
+import { begun } from "./fuse/model.js";
 import { editsOf, forgetEdits, hasUnsavedEdits } from "./state/edits.js";
 import {
   examine,
@@ -38,7 +39,7 @@ interface Route {
 export const opening = signal<AbortController>();
 
 /** The view that suits the images. */
-async function routeOf(found: Item[], signal: AbortSignal): Promise<Route> {
+async function routeOf(found: Item[], session: FusionSession, signal: AbortSignal): Promise<Route> {
   if (framesIn(found).length === 1) return { view: "segment" };
   const [longest] = seriesIn(found).toSorted((a, b) => framesIn(b).length - framesIn(a).length);
   if (framesIn(longest).length > 1 && longest[0].frames[0].series !== undefined)
@@ -46,7 +47,7 @@ async function routeOf(found: Item[], signal: AbortSignal): Promise<Route> {
   const matching = await findMatching(found, signal);
   const inFolders = new Set(found.map(({ path }) => folderOf(path))).size > 1 && found.length > 2;
   if (matching && inFolders) return { view: "batch", matching };
-  const kind = await suggest(filesOf(found), { signal }).catch(() => "unrelated");
+  const kind = await session.suggest({ signal }).catch(() => "unrelated");
   if (matching && kind !== "stack") return { view: "batch", matching };
   if (kind === "stack" || kind === "sensor-pair") return { view: "fuse" };
   return { view: found.length > 1 ? "batch" : "segment" };
@@ -127,8 +128,12 @@ async function show(found: Item[], refused: Refused[], wish: Wish, signal: Abort
   const all = (add ? [...fuseSources.value, ...found] : found).map((item) => ({ ...item }));
   const wanted = wish.view ?? (add || staysIn(view.value, all) ? view.value : undefined);
   if (!add && hasUnsavedEdits() && !confirm("Open these images, and lose the strokes that you have not saved?")) return;
-  const route: Route = wanted === "fuse" || wish.view ? { view: wanted! } : await routeOf(all, signal);
+  const session = openFusion(filesOf(all));
+  const route: Route = wanted === "fuse" || wish.view ? { view: wanted! } : await routeOf(all, session, signal);
+  if (signal.aborted || (wanted ?? route.view) !== "fuse") session.close();
+  else begun.set(all, session);
   signal.throwIfAborted();
+
   batch(() => {
     closeModels();
     if (add) includeAdded(found);

@@ -31,9 +31,10 @@ export async function fusionMetrics(sources: Source[], fused: Source, controls?:
 /** Checks the options and fills in their defaults. Also gives the two named sets of network constants. */
 export const fuseDefaults = (options?: FuseOptions): Promise<FuseDefaults> => call("fuseDefaults", [json(options)]);
 
-/** Tells from a few thumbnails what a set of images seems to be. */
+/** Tells from two of them what a set of images seems to be. */
 export async function suggest(sources: Source[], controls?: Controls): Promise<Suggestion> {
-  return call("suggest", [shareAll(sources)], controls);
+  const session = openFusion(sources);
+  return session.suggest(controls).finally(session.close);
 }
 
 /** A fusion that is held in a worker. */
@@ -49,6 +50,8 @@ export interface Fusion extends FusionSummary {
 }
 
 export interface FusionSession {
+  /** As `suggest`. A run that follows does not repeat its work. */
+  suggest(controls?: Controls): Promise<Suggestion>;
   /** Recomputes only what depends on the options that differ from the last run's. */
   run(options?: FuseOptions & Controls): Promise<Fusion>;
   close(): void;
@@ -58,6 +61,7 @@ export function openFusion(sources: Source[]): FusionSession {
   const handles = shareAll(sources);
   const session = new Session();
   return {
+    suggest: (controls) => session.call("suggest", [handles], controls),
     async run(options) {
       const [settings, controls] = split(options);
       return {

@@ -60,16 +60,21 @@ function compile(): Promise<WebAssembly.Module> {
   }));
 }
 
-/** An idle worker, or else a new one. The caller has it alone. */
-export async function borrow(): Promise<Runner> {
-  const module = await compile();
+/** An idle worker, at once, so that work starts before its caller goes on to draw. The caller has it alone. */
+export function takeIdle(): Runner | undefined {
   // The one used last, so that spare workers time out.
   for (const [runner, timer] of [...idle].toReversed()) {
     clearTimeout(timer);
     idle.delete(runner);
     if (runner.alive) return runner;
   }
-  return start(module);
+  return undefined;
+}
+
+/** An idle worker, or else a new one. */
+export async function borrow(): Promise<Runner> {
+  const module = await compile();
+  return takeIdle() ?? start(module);
 }
 
 const start = (module: WebAssembly.Module): Runner =>
@@ -114,7 +119,7 @@ async function startSpares(): Promise<void> {
 
 async function withRunner<T>(slots: Slots, signal: AbortSignal, job: (runner: Runner) => Promise<T>): Promise<T> {
   return slots.run(signal, async () => {
-    const runner = await borrow();
+    const runner = takeIdle() ?? (await borrow());
     try {
       return await job(runner);
     } finally {

@@ -1,5 +1,5 @@
 import { cancelled } from "./error.js";
-import { type Args, borrow, type Controls, lead, type Output, release } from "./pool.js";
+import { type Args, borrow, type Controls, lead, type Output, release, takeIdle } from "./pool.js";
 import type { Operations } from "./protocol.js";
 import type { Runner } from "./runner.js";
 import { Slots } from "./slots.js";
@@ -15,7 +15,7 @@ export class Session {
 
   call<K extends keyof Operations>(operation: K, args: Args<K>, controls: Controls = {}): Promise<Output<K>> {
     return this.#turns.run(controls.signal ?? new AbortController().signal, async () => {
-      if (!this.#closed && !this.#runner?.alive) this.#runner = await borrow();
+      if (!this.#closed && !this.#runner?.alive) this.#runner = takeIdle() ?? (await borrow());
       if (!this.#closed && this.#runner) return lead(this.#runner, operation, args, controls);
       this.close();
       throw cancelled();

@@ -7,18 +7,19 @@ use futures_util::TryStreamExt;
 
 use super::depth::{Contest, Yardstick};
 use super::exposure::relative_gain;
-use super::survey::{CELL, Survey, TakeSurvey, block_for};
+use super::survey::{CELL, Survey, Surveyor, block_for};
 use crate::Result;
 use crate::fuse::align;
 use crate::fuse::geometry::{Map, corners};
 use crate::fuse::input::Input;
 use crate::fuse::{Alignment, FocusOptions};
 use crate::host::{self, Progress, Stage};
-use crate::raster::display::Region;
 use crate::raster::{Rectangle, Size};
 
 /// A frame may not crop the result to less than this share of its area.
 const LEAST_AREA: f64 = 0.25;
+/// Drawing previews more often would slow the work more than it tells.
+const PREVIEW_MS: f64 = 400.0;
 
 pub struct Analysis {
     /// With their maps from the reference frame, their gains, and why any was left out.
@@ -33,7 +34,7 @@ pub struct Analysis {
     pub common: Option<Rectangle>,
 }
 
-/// The end of a chain of aligned frames.
+/// A frame at the end of the chain.
 #[derive(Clone)]
 struct Link {
     survey: Rc<Survey>,
@@ -43,51 +44,63 @@ struct Link {
 }
 
 /// `skip` moves the reference off the middle, for when the frame there is the odd one out.
-pub async fn analyse(mut inputs: Vec<Input>, options: &FocusOptions, skip: usize) -> Result<Analysis> {
+pub async fn analyse(
+    mut inputs: Vec<Input>,
+    options: &FocusOptions,
+    surveyor: &Surveyor,
+    skip: usize,
+) -> Result<Analysis> {
     let (count, size) = (inputs.len(), inputs[0].frame.layout.size());
-    let bytes_each =
-        size.0 * size.1 * (2 + inputs[0].layout().channels * inputs[0].layout().sample_type.bytes());
     Stage::Analysing.report(0, count);
 
     // The content of the middle frames says which way is up, so that reversing the stack changes nothing.
     let middle: Vec<usize> = (count / 2 - 1..=count.div_ceil(2)).collect();
-    let take = |position: usize| TakeSurvey(inputs[position].clone());
-    let first: Vec<Survey> =
-        host::in_order(middle.iter().map(|&position| take(position)), bytes_each).try_collect().await?;
+    let first: Vec<Rc<Survey>> = surveyor.survey(&inputs, &middle).try_collect().await?;
     let mut order: Vec<usize> = (0..count).collect();
     if first[0].signature() > first[first.len() - 1].signature() {
         order.reverse();
     }
     let (below, above) = order.split_at(count / 2 - skip);
     let queue: Vec<usize> = above.iter().chain(below.iter().rev()).copied().collect();
-    let yardstick = Yardstick::of(&first[order[middle[0]] - middle[0]], &first[order[middle[1]] - middle[0]]);
-    let mut first: Vec<Option<Survey>> = first.into_iter().map(Some).collect();
-    let others: Vec<TakeSurvey> =
-        queue.iter().filter(|position| !middle.contains(position)).map(|&position| take(position)).collect();
-    let mut surveys = host::in_order(others, bytes_each);
+    let others: Vec<usize> = queue.iter().copied().filter(|position| !middle.contains(position)).collect();
+    let mut surveys = surveyor.survey(&inputs, &others);
 
-    let mut stack: Option<Stack> = None;
+    let yardstick = Yardstick::of(&first[order[middle[0]] - middle[0]], &first[order[middle[1]] - middle[0]]);
+    let mut first: Vec<Option<Rc<Survey>>> = first.into_iter().map(Some).collect();
+    let mut chain: Option<Chain> = None;
+    let mut previewed = host::now();
     for (done, &position) in queue.iter().enumerate() {
         let survey = match middle.iter().position(|&held| held == position) {
             Some(held) => first[held].take(),
             None => surveys.try_next().await?,
         };
-        let survey = Rc::new(survey.expect("each frame is surveyed once"));
-        let stack = stack.get_or_insert_with(|| Stack::new(&survey, size, options, yardstick));
-        match stack.add(survey, usize::from(done >= above.len())) {
+        let survey = survey.expect("each frame is surveyed once");
+        let chain = chain.get_or_insert_with(|| Chain::new(&survey, size, options, yardstick));
+        match chain.add(survey, usize::from(done >= above.len()), done + 1 == count) {
             Ok(link) => {
-                stack.ranking.push(position);
+                chain.ranking.push(position);
                 (inputs[position].to_frame, inputs[position].gain) =
-                    (link.map.reduced(1.0 / stack.block as f64), link.gain);
+                    (link.map.reduced(1.0 / chain.block as f64), link.gain);
             }
             Err(reason) => inputs[position].left_out = Some(reason.to_owned()),
         }
-        stack.report(done + 1, count);
+        let preview = (host::now() - previewed > PREVIEW_MS).then(|| {
+            previewed = host::now();
+            chain.still.as_ref().unwrap_or(&chain.aligned).preview(chain.ends[0].survey.window)
+        });
+        host::report(&Progress {
+            stage: Stage::Analysing,
+            done: done + 1,
+            total: count,
+            affinity: None,
+            preview,
+        });
     }
-    Ok(stack.expect("a stack has frames").finish(inputs))
+    Ok(chain.expect("a stack has frames").finish(inputs))
 }
 
-struct Stack<'a> {
+/// The frames so far, each linked to its neighbour.
+struct Chain<'a> {
     options: &'a FocusOptions,
     size: Size,
     block: usize,
@@ -102,7 +115,7 @@ struct Stack<'a> {
     common: Rectangle,
 }
 
-impl<'a> Stack<'a> {
+impl<'a> Chain<'a> {
     fn new(reference: &Rc<Survey>, size: Size, options: &'a FocusOptions, yardstick: Yardstick) -> Self {
         let link = Link { survey: reference.clone(), map: Map::IDENTITY, gain: [1.0; 3] };
         let contest = || Contest::new(reference.luma.size());
@@ -121,7 +134,12 @@ impl<'a> Stack<'a> {
     }
 
     /// Adds a frame to one end, or says why it is left out.
-    fn add(&mut self, survey: Rc<Survey>, end: usize) -> std::result::Result<Link, &'static str> {
+    fn add(
+        &mut self,
+        survey: Rc<Survey>,
+        end: usize,
+        is_last: bool,
+    ) -> std::result::Result<Link, &'static str> {
         let neighbour = &self.ends[end];
         let mut link = Link { survey, ..neighbour.clone() };
         if !self.ranking.is_empty() {
@@ -157,29 +175,14 @@ impl<'a> Stack<'a> {
         }
         let (rank, sharpness) =
             (self.ranking.len() as u8, self.yardstick.sharpness(&link.survey, link.gain[1]));
-        self.aligned.enter(rank, &sharpness, &link.survey.luma, &link.map);
+        if !is_last || self.still.is_none() {
+            self.aligned.enter(rank, &sharpness, &link.survey.luma, &link.map);
+        }
         if let Some(still) = &mut self.still {
             still.enter(rank, &sharpness, &link.survey.luma, &Map::IDENTITY);
         }
         self.ends[end] = link.clone();
         Ok(link)
-    }
-
-    fn report(&self, done: usize, total: usize) {
-        let luma = &self.still.as_ref().unwrap_or(&self.aligned).preview;
-        let (black, white) = self.ends[0].survey.window;
-        let region = Region { step: luma.width.max(luma.height).div_ceil(640), ..Region::whole(luma.size()) };
-        let preview = region.draw(luma.size(), |x, y| {
-            let grey = (255.0 * (luma[(x, y)] - black) / (white - black)) as u8;
-            [grey, grey, grey, 255]
-        });
-        host::report(&Progress {
-            stage: Stage::Analysing,
-            done,
-            total,
-            affinity: None,
-            preview: preview.ok(),
-        });
     }
 
     fn finish(self, mut inputs: Vec<Input>) -> Analysis {

@@ -11,7 +11,7 @@ use crate::fuse::patch::{self, Patch, opacity, with_opacity};
 use crate::host::Task;
 use crate::raster::filter::{broad_gaussian, gaussian};
 use crate::raster::resample::enlarge_window;
-use crate::raster::{Layout, Plane, Raster, Rectangle, Size, larger, smaller};
+use crate::raster::{Plane, Raster, Rectangle, Size, larger, smaller};
 use crate::transform::pyramid::split_atrous;
 
 const TILE: Size = (96, 96);
@@ -76,13 +76,7 @@ impl Task for Cut {
     async fn run(self) -> Result<Cutting> {
         let Self { input, rank, choice, size } = self;
         let (raster, share) = (input.read().await?, choice.share(rank));
-        let cut = |tile: Rectangle| {
-            let area = tile.grown(HALO, size);
-            let mut piece =
-                Raster::zeros(Layout { width: area.width, height: area.height, ..raster.layout() });
-            patch::store(&mut piece, (0, 0), &input.sample(&raster, area));
-            (tile, piece)
-        };
+        let cut = |tile: Rectangle| (tile, input.cut(&raster, tile.grown(HALO, size)));
         let tiles = Rectangle::whole(size).tiles(TILE);
         let pieces = tiles.filter(|tile| range_over(&share, choice.block, tile).1 > 0.0).map(cut).collect();
         Ok(Cutting { share, pieces })
@@ -102,17 +96,21 @@ impl Cutting {
         let layout = image.layout();
         // Every tile is mixed before any is written, so that no halo reads a finished neighbour.
         for (tile, piece) in &mut self.pieces {
-            let area = tile.grown(HALO, layout.size());
+            let (area, has_holes) = (tile.grown(HALO, layout.size()), patch::may_have_holes(piece));
+            let is_mixed = has_holes || range_over(&self.share, block, tile).0 < 1.0;
+            if !is_mixed && piece.channels == layout.channels {
+                continue;
+            }
             let mut pixels = patch::load(piece, Rectangle::whole(area.size()));
-            if range_over(&self.share, block, tile).0 < 1.0 || patch::may_have_holes(piece) {
+            if is_mixed {
                 let share = enlarge_window(&self.share, block, area.columns(), area.rows());
                 pixels = mix(patch::load(image, area), pixels, share, grain);
             }
-            let inner = tile.within(&area);
-            *piece = Raster::zeros(Layout { width: tile.width, height: tile.height, ..layout });
-            patch::store(piece, (0, 0), &pixels.crop(inner.columns(), inner.rows()));
+            *piece = patch::to_raster(&pixels, layout);
         }
-        self.pieces.iter().for_each(|(tile, piece)| patch::paste(image, piece, (tile.x, tile.y)));
+        for (tile, piece) in &self.pieces {
+            image.copy((tile.x, tile.y), piece, tile.within(&tile.grown(HALO, layout.size())));
+        }
     }
 }
 

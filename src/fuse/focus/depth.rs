@@ -4,8 +4,9 @@ use super::survey::Survey;
 use crate::fuse::geometry::Map;
 use crate::fuse::warp::warp_plane;
 use crate::pcnn::counts::{NetworkConstants, firing_counts};
+use crate::raster::display::Region;
 use crate::raster::filter::{broad_gaussian, gaussian};
-use crate::raster::{Plane, larger, smaller};
+use crate::raster::{Plane, Raster, Window, larger, smaller};
 
 /// The deviation, in blocks, of the smoothing that draws the outlines.
 const NARROW: f32 = 1.2;
@@ -17,6 +18,7 @@ const BROAD: [(f32, f32); 2] = [(1.0 / 64.0, 1.0), (1.0 / 20.0, 0.4)];
 const TYPICAL_COUNT: f32 = 8.0;
 /// A frame loses wherever it is transparent, unless all are.
 const UNKNOWN: f32 = -1e6;
+const PREVIEW_SIDE: usize = 640;
 
 /// What the frames' sharpness is measured against. It is fixed first, so that they can be streamed.
 #[derive(Clone, Copy)]
@@ -75,26 +77,39 @@ pub struct Contest {
     /// The rank of the sharpest frame so far, in the order of entry.
     pub winners: Plane<u8>,
     pub best: Plane,
-    /// The winners' luma.
-    pub preview: Plane,
+    /// The winners' luma, at every `step`-th block.
+    sketch: Plane,
+    step: usize,
 }
 
 impl Contest {
     pub fn new((width, height): (usize, usize)) -> Self {
-        let best = Plane::filled(width, height, f32::NEG_INFINITY);
-        Self { winners: best.map(|_| 0), preview: best.map(|_| 0.0), best }
+        let (best, step) =
+            (Plane::filled(width, height, f32::NEG_INFINITY), width.max(height).div_ceil(PREVIEW_SIDE));
+        let sketch = Plane::filled(width.div_ceil(step), height.div_ceil(step), 0.0);
+        Self { winners: best.map(|_| 0), best, sketch, step }
     }
 
     /// `to_frame` is in blocks.
     pub fn enter(&mut self, rank: u8, sharpness: &Plane, luma: &Plane, to_frame: &Map) {
         let size = self.best.size();
         self.winners.challenge(&mut self.best, &warp_plane(sharpness, to_frame, size), rank);
-        for (y, (row, winners)) in self.preview.rows_mut().zip(self.winners.rows()).enumerate() {
-            for (x, (shown, _)) in
-                row.iter_mut().zip(winners).enumerate().filter(|(_, (_, winner))| **winner == rank)
+        for (y, row) in (0..).step_by(self.step).zip(self.sketch.rows_mut()) {
+            for (x, shown) in (0..).step_by(self.step).zip(row).filter(|&(x, _)| self.winners[(x, y)] == rank)
             {
-                *shown = crate::fuse::warp::bilinear(luma, to_frame.apply((x as f64 + 0.5, y as f64 + 0.5)));
+                let (u, v) = to_frame.apply((x as f64 + 0.5, y as f64 + 0.5));
+                *shown = luma[((u as usize).min(size.0 - 1), (v as usize).min(size.1 - 1))];
             }
         }
+    }
+
+    /// The result so far, as a small RGBA picture.
+    pub fn preview(&self, (low, high): (f32, f32)) -> Raster {
+        let (size, scale) = (self.sketch.size(), Window { low, high }.scale(255.0));
+        let drawn = Region::whole(size).draw(size, |x, y| {
+            let grey = scale(self.sketch[(x, y)]) as u8;
+            [grey, grey, grey, 255]
+        });
+        drawn.expect("the region is the whole sketch")
     }
 }

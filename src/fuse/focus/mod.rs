@@ -10,6 +10,7 @@ pub(crate) mod survey;
 use analysis::{Analysis, analyse};
 use blend::{Choice, Cut};
 use futures_util::TryStreamExt;
+pub(super) use survey::Surveyor;
 
 use super::geometry::Map;
 use super::input::{Input, Place, common_size, unify};
@@ -29,15 +30,19 @@ pub(super) struct Stack {
 }
 
 impl Stack {
-    pub async fn analyse(mut inputs: Vec<Input>, options: &FocusOptions) -> Result<Self> {
+    pub async fn analyse(
+        mut inputs: Vec<Input>,
+        options: &FocusOptions,
+        surveyor: &Surveyor,
+    ) -> Result<Self> {
         let size = common_size(
             inputs.iter().map(|input| &input.frame),
             "The frames of a focus stack need one size.",
         )?;
         let layout = unify(&mut inputs, size, false);
-        let mut analysis = analyse(inputs.clone(), options, 0).await?;
+        let mut analysis = analyse(inputs.clone(), options, surveyor, 0).await?;
         if analysis.ranking.len() == 1 && inputs.len() > 2 {
-            analysis = analyse(inputs, options, 1).await?;
+            analysis = analyse(inputs, options, surveyor, 1).await?;
         }
         Ok(Self { analysis, layout })
     }
@@ -76,16 +81,15 @@ impl Stack {
         };
         let layout = Layout { width: size.0, height: size.1, ..self.layout };
         let bytes_each = 3 * size.0 * size.1 * layout.channels * layout.sample_type.bytes();
+        let mut base = host::in_order([Place(inputs[ranking[0]].clone(), size)], bytes_each);
         let mut cuttings = host::in_order(ranks.iter().map(cut), bytes_each);
-        let base = host::delegate(Place(inputs[ranking[0]].clone(), size));
-        let (base, mut cutting) = futures_util::future::try_join(base, cuttings.try_next()).await?;
+        let base = base.try_next().await?.expect("one task has one output");
         let placed_reference = is_viewed.then(|| base.clone());
-        let mut image = with_layout(base, layout);
-        for done in 1.. {
-            let Some(next) = cutting else { break };
-            next.lay_over(&mut image, block, yardstick.grain);
+        let (mut image, mut done) = (with_layout(base, layout), 0);
+        while let Some(cutting) = cuttings.try_next().await? {
+            cutting.lay_over(&mut image, block, yardstick.grain);
+            done += 1;
             Stage::Fusing.report(done, ranks.len());
-            cutting = cuttings.try_next().await?;
         }
         drop(cuttings);
 

@@ -1,5 +1,9 @@
 //! The first look at a frame: all that the decisions need, on a grid of small blocks.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use futures_util::Stream;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -7,19 +11,22 @@ use crate::fuse::activity::gradient_energy;
 use crate::fuse::align::Features;
 use crate::fuse::input::Input;
 use crate::fuse::patch::{self, Patch, Pixel, opacity};
-use crate::host::Task;
+use crate::host::{self, Task};
 use crate::raster::resample::reduce;
-use crate::raster::{Plane, Raster, Rectangle, Size, Window};
+use crate::raster::{Layout, Plane, Raster, Rectangle, SampleType, Size, Window};
 use crate::transform::PyramidFilters;
 
 /// The side of the cells whose colours are compared between frames.
 pub const CELL: usize = 16;
 /// Tiles start at multiples of every block and cell.
 const TILE: Size = (384, 192);
-/// The reach of the two scales and the gradient, rounded up to whole blocks.
-const HALO: usize = 16;
+/// The reach of the two scales and the gradient.
+const HALO: usize = 11;
 /// The second scale sees sharpness that grain hides at the first, so it counts more.
 const SECOND_SCALE_WEIGHT: f32 = 4.0;
+
+/// About what a survey takes.
+const BYTES_PER_BLOCK: usize = 20;
 
 /// The side of the blocks, in pixels. Sharp detail is a few pixels wide at any image size, so they stay small.
 pub fn block_for((width, height): Size) -> usize {
@@ -45,13 +52,53 @@ pub struct Survey {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct TakeSurvey(pub Input);
+pub struct TakeSurvey(Input);
 
 impl Task for TakeSurvey {
     type Output = Survey;
 
     async fn run(self) -> Result<Survey> {
         Ok(Survey::of(&self.0.read().await?))
+    }
+}
+
+/// Takes surveys, and keeps the first that fit its budget, since no setting changes them.
+pub struct Surveyor {
+    kept: RefCell<Vec<(Key, Rc<Survey>)>>,
+    budget_bytes: usize,
+}
+
+/// The frame's number, and the units in which it was read.
+type Key = (usize, Option<SampleType>);
+
+impl Surveyor {
+    pub fn new(budget_bytes: usize) -> Self {
+        Self { kept: RefCell::default(), budget_bytes }
+    }
+
+    /// The surveys of the inputs at some positions, in that order.
+    pub fn survey(
+        &self,
+        inputs: &[Input],
+        positions: &[usize],
+    ) -> impl Stream<Item = Result<Rc<Survey>>> + Unpin + use<'_> {
+        let Layout { width, height, channels, sample_type } = inputs[0].layout();
+        let chosen: Vec<Input> = positions.iter().map(|&position| inputs[position].clone()).collect();
+        let bytes_each = width * height * (2 + channels * sample_type.bytes());
+        host::overlapped(chosen.into_iter().map(|input| self.survey_one(input)), bytes_each)
+    }
+
+    async fn survey_one(&self, input: Input) -> Result<Rc<Survey>> {
+        let key = (input.index, input.stretch_to);
+        if let Some((_, survey)) = self.kept.borrow().iter().find(|(kept, _)| *kept == key) {
+            return Ok(survey.clone());
+        }
+        let survey = Rc::new(host::delegate(TakeSurvey(input)).await?);
+        let mut kept = self.kept.borrow_mut();
+        if (kept.len() + 1) * BYTES_PER_BLOCK * survey.luma.data.len() <= self.budget_bytes {
+            kept.push((key, survey.clone()));
+        }
+        Ok(survey)
     }
 }
 

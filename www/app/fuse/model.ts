@@ -1,5 +1,12 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import { type FrameInfo, type FuseOptions, type Fusion, type FusionLayer, openFusion } from "pulselab";
+import {
+  type FrameInfo,
+  type FuseOptions,
+  type Fusion,
+  type FusionLayer,
+  type FusionSession,
+  openFusion,
+} from "pulselab";
 import { type Edits, editsOf } from "../state/edits.js";
 import { Job } from "../state/job.js";
 import { filesOf, framesIn, fuseSources, type Item, view } from "../state/library.js";
@@ -16,6 +23,9 @@ export function usedFramesOf(sources: Item[]): number[] {
   const { frames = all } = fuseOptionsFor(sources);
   return frames.length > 1 && frames.every((frame) => frame < all.length) ? frames : all;
 }
+
+/** Sessions that have already looked at some files, for the model of those files to carry on with. */
+export const begun = new WeakMap<Item[], FusionSession>();
 
 export type Show = "split" | FusionLayer["kind"];
 
@@ -46,7 +56,8 @@ export class Fuser {
     this.frames = framesIn(sources);
     this.edits = editsOf("fuse", sources[0].path);
     this.used = computed(() => usedFramesOf(sources));
-    const session = openFusion(this.files);
+    const session = begun.get(sources) ?? openFusion(this.files);
+    begun.delete(sources);
     const stop = this.job.follow(() => (view.value === "fuse" ? fuseOptionsFor(sources) : undefined), session.run);
     this.close = () => {
       stop();
