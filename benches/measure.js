@@ -3,10 +3,7 @@
 import { readFileSync } from "node:fs";
 import { setConcurrency } from "pulselab";
 import { CASES } from "./cases.js";
-
-/** Quick work is repeated within this time, and its best run counts. */
-const REPEAT_MS = 250;
-const MOST_RUNS = 5;
+import { bestOf } from "./repeat.js";
 
 const { name, workers, warmUp, paths } = JSON.parse(process.argv[2]);
 const { api, isCold, isKept } = CASES.find((one) => one.name === name);
@@ -18,17 +15,23 @@ function peakKib() {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1]);
 }
 
+const prepare = (paths) => api(paths.map((path) => readFileSync(path)));
+
 async function best(paths) {
-  const work = await api(paths.map((path) => readFileSync(path)));
-  const times = [];
-  for (const first = performance.now(); times.length < MOST_RUNS && performance.now() - first < REPEAT_MS;) {
+  const work = await prepare(paths);
+  let mib;
+  const once = async (run) => {
     const start = performance.now();
-    await work(times.length);
-    times.push(performance.now() - start);
-  }
+    await work(run);
+    const ms = performance.now() - start;
+    // Later runs would add the results that the garbage collector has not yet freed.
+    mib ??= peakKib() / 1024;
+    return { ms };
+  };
   // Only a first run counts where the later ones find its work done.
-  return isCold || isKept ? times[0] : Math.min(...times);
+  const { ms } = await (isCold || isKept ? once(0) : bestOf(once));
+  return { ms, mib };
 }
 
-if (!isCold) await best(warmUp);
-console.log(JSON.stringify({ ms: await best(paths), mib: peakKib() / 1024 }));
+if (!isCold) await (await prepare(warmUp))(0);
+console.log(JSON.stringify(await best(paths)));

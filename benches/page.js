@@ -3,8 +3,10 @@ import { linkSync, mkdtempSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { launch, ready, startDrop } from "../tests/browser/support/browser.js";
 import { serve } from "../tests/browser/support/server.js";
+import { bestOf } from "./repeat.js";
 
 const WORK_MS = 180_000;
+const PAUSE_MS = 400;
 
 /** Runs in the page. It notes when the user last acted, when the screen last caught up, and long tasks. */
 function watch() {
@@ -20,6 +22,13 @@ function watch() {
     );
   }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
   new PerformanceObserver((list) => timing.tasks.push(...list.getEntries())).observe({ type: "longtask" });
+}
+
+/** Runs in the page. */
+function timeSince(isCold) {
+  const start = isCold ? 0 : window.timing.acted;
+  const tasks = window.timing.tasks.filter((task) => task.startTime + task.duration > start);
+  return { ms: window.timing.shown - start, longest: Math.max(0, ...tasks.map((task) => task.duration)) };
 }
 
 /** A batch lists one file several times, and a drop needs each under its own name. */
@@ -69,12 +78,16 @@ export async function openBrowser() {
       await ready(page);
       // As through the API, the code has run once before. An act follows a drop in any case.
       if (!isCold && !steps.act) await walk(page, steps, warmUp);
-      await walk(page, steps, paths);
-      return await page.evaluate((isCold) => {
-        const start = isCold ? 0 : window.timing.acted;
-        const tasks = window.timing.tasks.filter((task) => task.startTime + task.duration > start);
-        return { ms: window.timing.shown - start, longestTask: Math.max(0, ...tasks.map((task) => task.duration)) };
-      }, isCold);
+      let longestTask = 0;
+      const once = async () => {
+        // A user does not drop again in the instant that a result appears.
+        if (!isCold) await page.waitForTimeout(PAUSE_MS);
+        await walk(page, steps, paths);
+        const { ms, longest } = await page.evaluate(timeSince, isCold);
+        longestTask = Math.max(longestTask, longest);
+        return { ms };
+      };
+      return { ...(await (isCold || steps.act ? once() : bestOf(once))), longestTask };
     } finally {
       await page.close();
     }

@@ -15,8 +15,8 @@ pub fn describe_dicom(head: &[u8]) -> Result<String, String> {
 
 #[cfg(feature = "dicom-module")]
 #[wasm_bindgen(js_name = decodeDicom)]
-pub fn decode_dicom(head: &[u8], frame: &[u8]) -> Result<Vec<f32>, String> {
-    crate::dicom::decode(head, frame).map_err(json)
+pub fn decode_dicom(head: &[u8], stored: &[u8], rows: usize) -> Result<Vec<f32>, String> {
+    crate::dicom::decode(head, stored, rows).map_err(json)
 }
 
 #[cfg(feature = "extras-module")]
@@ -27,8 +27,16 @@ pub fn describe_simple(head: &[u8]) -> Result<String, String> {
 
 #[cfg(feature = "extras-module")]
 #[wasm_bindgen(js_name = decodeSimple)]
-pub fn decode_simple(file: &[u8], frame: usize) -> Result<Vec<u8>, String> {
-    crate::simple::decode(file, frame).map_err(json)
+pub fn decode_simple(content: &JsValue, size: f64, frame: usize) -> Result<Vec<u8>, String> {
+    #[wasm_bindgen(js_namespace = pulselabHost)]
+    extern "C" {
+        #[wasm_bindgen(catch)]
+        fn read(content: &JsValue, offset: f64, buffer: &mut [u8]) -> Result<(), JsValue>;
+    }
+    // The file comes straight from its source, since each copy of a large one costs as much as decoding it.
+    let mut file = vec![0; size as usize];
+    read(content, 0.0, &mut file).map_err(|_| json(crate::Refusal::CutShort))?;
+    crate::simple::decode(&file, frame).map_err(json)
 }
 
 #[cfg(feature = "extras-module")]

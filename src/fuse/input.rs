@@ -63,7 +63,7 @@ impl Input {
             return Ok(raster);
         }
         let palette = self.false_colour.map(ColourMap::palette);
-        let gain = 1.0 / (window.high - window.low);
+        let gain = window.gain(1.0);
         let mut stretched = Raster { metadata: raster.metadata.clone(), ..Raster::zeros(layout) };
         for strip in patch::strips(layout.size()) {
             let mut pixels = patch::load(&raster, strip);

@@ -118,6 +118,17 @@ pub fn to_raster(patch: &Patch, form: Layout) -> Raster {
     raster
 }
 
+/// The raster with the channels of `form`.
+pub fn convert(raster: Raster, form: Layout) -> Raster {
+    if raster.channels == form.channels {
+        return raster;
+    }
+    let mut converted = Raster::zeros(Layout { channels: form.channels, ..raster.layout() });
+    strips(raster.layout().size())
+        .for_each(|strip| store(&mut converted, (strip.x, strip.y), &load(&raster, strip)));
+    Raster { metadata: raster.metadata, ..converted }
+}
+
 /// Whether the raster's form allows transparent or NaN pixels.
 pub fn may_have_holes(raster: &Raster) -> bool {
     raster.layout().has_alpha() || raster.data.sample_type() == SampleType::F32

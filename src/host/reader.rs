@@ -11,12 +11,6 @@ impl Blob {
     pub fn reader(&self) -> impl BufRead + Seek + use<> {
         BufReader::with_capacity(BUFFER_BYTES, Cursor { blob: self.clone(), position: 0 })
     }
-
-    pub fn to_vec(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; usize::try_from(self.size()).map_err(io::Error::other)?];
-        self.read_at(0, &mut bytes)?;
-        Ok(bytes)
-    }
 }
 
 struct Cursor {

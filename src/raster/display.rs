@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wide::f32x4;
 
 use super::profile::ToSrgb;
-use super::{Metadata, Raster, Sample, Samples, Window};
+use super::{Layout, Metadata, Raster, SampleType, Samples, Window};
 use crate::Result;
 use crate::error::check_range;
 
@@ -82,16 +82,22 @@ impl Display {
     /// Draws a region as 8-bit RGBA. NaN is transparent. A block is the mean of up to four of its
     /// pixels, which calms aliasing.
     pub fn draw(&self, raster: &Raster, region: &Region) -> Result<Raster> {
-        let draw_row = [draw_row::<1>, draw_row::<2>, draw_row::<3>, draw_row::<4>][raster.channels - 1];
-        let opaque = raster.data.sample_type().full_scale();
-        let mut lines = [Vec::new(), Vec::new()];
-        region.draw_rows((raster.width, raster.height), |y, row| {
+        let Layout { channels, sample_type, .. } = raster.layout();
+        let draw_row = match (channels, sample_type == SampleType::F32) {
+            (1, false) => draw_row::<1, false>,
+            (3, false) => draw_row::<3, false>,
+            _ => [draw_row::<1, true>, draw_row::<2, true>, draw_row::<3, true>, draw_row::<4, true>]
+                [channels - 1],
+        };
+        region.check(raster.layout().size())?;
+        let length = region.width * channels;
+        let mut lines = [(); 2].map(|()| vec![0.0; length + 3]);
+        region.draw_rows(raster.layout().size(), |y, row| {
             let below = (y + region.step / 2).min(region.y + region.height - 1);
             for (line, y) in lines.iter_mut().zip([y, below]).take(region.step) {
-                line.resize(region.width * raster.channels, 0.0);
-                raster.read(region.x, y, line);
+                raster.read(region.x, y, &mut line[..length]);
             }
-            draw_row(&lines, region.step, self.window, opaque, row);
+            draw_row(&lines, region, self.window, sample_type.full_scale(), row);
             if let Some(profile) = &self.profile {
                 profile.convert(row);
             }
@@ -99,35 +105,46 @@ impl Display {
     }
 }
 
-/// Draws one row of blocks from two of the lines that cross them.
-fn draw_row<const CHANNELS: usize>(
-    lines: &[Vec<f32>; 2],
-    step: usize,
+/// Draws one row of blocks from two of the lines that cross them. Each line has three spare values,
+/// so that any pixel can be read as four.
+fn draw_row<const CHANNELS: usize, const HAS_HOLES: bool>(
+    [upper, lower]: &[Vec<f32>; 2],
+    &Region { width, step, .. }: &Region,
     window: Window,
     opaque: f32,
     row: &mut [[u8; 4]],
 ) {
-    let [upper, lower] = lines.each_ref().map(|line| line.as_chunks::<CHANNELS>().0);
-    let scale = window.scale(255.0);
+    let (black, gain) = (f32x4::splat(window.low), window.gain(255.0));
     // Colour is weighted by opacity, so that what lies under transparent pixels never shows.
-    let weighted = |pixel: &[f32; CHANNELS]| {
-        if !pixel.iter().sum::<f32>().is_finite() {
-            return f32x4::ZERO;
-        }
-        let alpha = if CHANNELS.is_multiple_of(2) { pixel[CHANNELS - 1] / opaque } else { 1.0 };
-        let channel = |index: usize| scale(pixel[if CHANNELS < 3 { 0 } else { index }]);
-        f32x4::from([channel(0), channel(1), channel(2), 1.0]) * alpha
+    let weighted = |line: &[f32], x: usize| {
+        let samples: [f32; 4] = *line[CHANNELS * x..].first_chunk().expect("three spare values");
+        let colour = if CHANNELS < 3 { f32x4::splat(samples[0]) } else { samples.into() };
+        let [red, green, blue, _] = ((colour - black) * gain).to_array();
+        let alpha = if CHANNELS.is_multiple_of(2) { samples[CHANNELS - 1] / opaque } else { 1.0 };
+        let pixel = f32x4::from([red, green, blue, 1.0]) * alpha;
+        if HAS_HOLES && !pixel.is_finite().all() { f32x4::ZERO } else { pixel }
     };
     let shown = |sum: f32x4, count: f32| {
-        let weight = sum.to_array()[3];
+        let weight = if HAS_HOLES { sum.to_array()[3] } else { count };
         let gain = if weight > 0.0 { 1.0 / weight } else { 0.0 };
-        (sum * f32x4::from([gain, gain, gain, 255.0 / count])).to_array().map(u8::from_f32)
+        to_bytes(sum * f32x4::from([gain, gain, gain, 255.0 / count]))
     };
     if step == 1 {
-        return row.iter_mut().zip(upper).for_each(|(out, pixel)| *out = shown(weighted(pixel), 1.0));
+        return (0..).zip(row).for_each(|(x, out)| *out = shown(weighted(upper, x), 1.0));
     }
-    for (out, (upper, lower)) in row.iter_mut().zip(upper.chunks(step).zip(lower.chunks(step))) {
-        let pair = |block: &[[f32; CHANNELS]]| weighted(&block[0]) + weighted(&block[block.len() / 2]);
-        *out = shown(pair(upper) + pair(lower), 4.0);
+    for (x, out) in (0..).step_by(step).zip(row) {
+        let middle = x + step.min(width - x) / 2;
+        *out = shown(
+            weighted(upper, x) + weighted(upper, middle) + weighted(lower, x) + weighted(lower, middle),
+            4.0,
+        );
     }
+}
+
+/// [`Sample::from_f32`](super::Sample::from_f32) of each lane.
+#[inline(always)]
+fn to_bytes(values: f32x4) -> [u8; 4] {
+    let rounded = values.fast_max(f32x4::ZERO).fast_min(f32x4::splat(255.0)) + super::samples::ROUNDER;
+    let lanes: [u8; 16] = bytemuck::cast(rounded);
+    [lanes[0], lanes[4], lanes[8], lanes[12]]
 }

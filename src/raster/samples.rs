@@ -49,10 +49,12 @@ pub trait Sample: bytemuck::Pod + Default + PartialOrd + Serialize + Deserialize
     fn from_f32(value: f32) -> Self;
 }
 
-/// Clamps, then adds 1.5 × 2²³, which leaves the rounded integer in the low bits.
-/// Unlike `round` and a saturating cast, this vectorises.
+/// 1.5 × 2²³. Adding it leaves the rounded integer in the low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+
+/// Clamps and rounds. Unlike `round` and a saturating cast, this vectorises.
 fn low_bits(value: f32, least: f32, most: f32) -> u32 {
-    (smaller(larger(least, value), most) + 12_582_912.0).to_bits()
+    (smaller(larger(least, value), most) + ROUNDER).to_bits()
 }
 
 /// The reverse, which is several times quicker than WebAssembly's conversion of unsigned numbers.

@@ -42,8 +42,13 @@ impl Window {
 
     /// The value on a scale that runs from 0 at `low` to `white` at `high`, unclamped.
     pub fn scale(self, white: f32) -> impl Fn(f32) -> f32 + Copy {
-        let gain = (f64::from(white) / (f64::from(self.high) - f64::from(self.low))) as f32;
+        let gain = self.gain(white);
         move |value| (value - self.low) * gain
+    }
+
+    /// The slope of [`Self::scale`].
+    pub fn gain(self, white: f32) -> f32 {
+        (f64::from(white) / (f64::from(self.high) - f64::from(self.low))) as f32
     }
 }
 

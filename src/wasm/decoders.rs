@@ -14,17 +14,13 @@ use crate::raster::{Layout, Raster};
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch, js_name = pulselabDecode)]
-    async fn js_decode(
-        function: &str,
-        first: JsValue,
-        second: JsValue,
-    ) -> std::result::Result<JsValue, JsValue>;
+    async fn js_decode(function: &str, arguments: Vec<JsValue>) -> std::result::Result<JsValue, JsValue>;
 }
 
 /// A module's refusal is thrown as JSON, and a script's failure in the shape of an `Error`.
 /// Anything else is a fault, which ends the worker.
-async fn call(function: &str, first: JsValue, second: JsValue) -> Answer<JsValue> {
-    match js_decode(function, first, second).await {
+async fn call(function: &str, arguments: Vec<JsValue>) -> Answer<JsValue> {
+    match js_decode(function, arguments).await {
         Ok(value) => Ok(Ok(value)),
         Err(thrown) if thrown.is_string() => Ok(Err(from_json(thrown))),
         Err(thrown) => Err(from_js(thrown.clone()).unwrap_or_else(|_| wasm_bindgen::throw_val(thrown))),
@@ -45,30 +41,30 @@ fn bytes(array: JsValue) -> Vec<u8> {
 }
 
 pub async fn describe_dicom(head: &[u8]) -> Answer<dicom::Header> {
-    Ok(call("describeDicom", array(head), JsValue::NULL).await?.map(from_json))
+    Ok(call("describeDicom", vec![array(head)]).await?.map(from_json))
 }
 
-pub async fn decode_dicom(head: &[u8], frame: &[u8]) -> Answer<Vec<f32>> {
-    let values = call("decodeDicom", array(head), array(frame)).await?;
+pub async fn decode_dicom(head: &[u8], stored: &[u8], rows: usize) -> Answer<Vec<f32>> {
+    let values = call("decodeDicom", vec![array(head), array(stored), rows.into()]).await?;
     Ok(values.map(|values| values.unchecked_into::<Float32Array>().to_vec()))
 }
 
 pub async fn describe_simple(head: &[u8]) -> Answer<simple::Header> {
-    Ok(call("describeSimple", array(head), JsValue::NULL).await?.map(from_json))
+    Ok(call("describeSimple", vec![array(head)]).await?.map(from_json))
 }
 
-pub async fn decode_simple(file: &[u8], frame: usize) -> Answer<Vec<u8>> {
-    Ok(call("decodeSimple", array(file), frame.into()).await?.map(bytes))
+pub async fn decode_simple(file: &Blob, frame: usize) -> Answer<Vec<u8>> {
+    Ok(call("decodeSimple", vec![to_js(file), frame.into()]).await?.map(bytes))
 }
 
 pub async fn inks_to_srgb(inks: &[u8], icc: &[u8]) -> Answer<Vec<u8>> {
-    Ok(call("inksToSrgb", array(inks), array(icc)).await?.map(bytes))
+    Ok(call("inksToSrgb", vec![array(inks), array(icc)]).await?.map(bytes))
 }
 
 pub async fn describe_heif(codec: Codec, blob: &Blob) -> Result<Layout> {
-    from_js(call("describeHeif", to_js(&codec), to_js(blob)).await?.unwrap_or_default())
+    from_js(call("describeHeif", vec![to_js(&codec), to_js(blob)]).await?.unwrap_or_default())
 }
 
 pub async fn decode_heif(codec: Codec, blob: &Blob) -> Result<Raster> {
-    from_js(call("decodeHeif", to_js(&codec), to_js(blob)).await?.unwrap_or_default())
+    from_js(call("decodeHeif", vec![to_js(&codec), to_js(blob)]).await?.unwrap_or_default())
 }

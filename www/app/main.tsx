@@ -2,6 +2,7 @@ import { render } from "preact";
 import { App } from "./app.js";
 import { listenForFiles } from "./drop.js";
 import { keepOffline } from "./offline.js";
+import { drawing, nextTask } from "./state/activity.js";
 import { hasUnsavedEdits } from "./state/edits.js";
 import { followLink } from "./state/link.js";
 import { attempt } from "./state/notices.js";
@@ -14,7 +15,8 @@ const root = document.getElementById("app")!;
 
 if (typeof WebAssembly === "object" && WebAssembly.validate(SIMD_PROBE)) {
   void attempt(() => Promise.all([followLink(), loadDefaults()])).then(keepOffline);
-  render(<App />, root);
+  // In a task of its own, so that loading the script and rendering do not add up to a long one.
+  void drawing.during(() => nextTask().then(() => render(<App />, root)));
   listenForFiles();
   addEventListener("beforeunload", (event) => {
     if (hasUnsavedEdits()) event.preventDefault();

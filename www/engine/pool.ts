@@ -83,7 +83,9 @@ const start = (module: WebAssembly.Module): Runner =>
 function retire(runner: Runner): void {
   clearTimeout(idle.get(runner));
   idle.delete(runner);
-  runner.end();
+  // Freeing a large memory stalls every thread, so a page first gets time to draw what has just happened.
+  if (platform.isInteractive) later(() => runner.end(), QUIET_MS);
+  else runner.end();
 }
 
 /** A lead, its helpers and a viewer. */
@@ -98,7 +100,8 @@ function giveBack(runner: Runner): void {
 
 /** Takes back a session's worker. If it is at work, that work is cancelled. */
 export function release(runner: Runner): void {
-  if (runner.isBusy || runner.memory > LARGE_BYTES) return runner.end();
+  if (runner.isBusy) return runner.end();
+  if (runner.memory > LARGE_BYTES) return retire(runner);
   runner.forget();
   giveBack(runner);
 }

@@ -20,6 +20,8 @@ pub struct Header {
     pub range: (i64, i64),
     /// The length of one frame without compression.
     pub frame_bytes: u64,
+    /// Whether any run of rows can be decoded without the rest of its frame.
+    pub has_separate_rows: bool,
     /// Where the pixel data starts in the file.
     pub pixel_start: u64,
     /// Its length, unless it is in fragments.
@@ -54,6 +56,9 @@ pub fn describe(head: &[u8]) -> Result<Header, Refusal> {
         channels: encoding.channels(),
         range: encoding.range(),
         frame_bytes: encoding.frame_bytes(),
+        has_separate_rows: encoding.compression == Compression::None
+            && !encoding.is_planar
+            && encoding.colour != Colour::SubsampledYCbCr,
         pixel_start,
         pixel_length,
         series: attributes.text(None, tags::SERIES_INSTANCE_UID),

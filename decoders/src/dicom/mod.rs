@@ -10,8 +10,9 @@ pub use header::{FrameHeader, Header, describe};
 
 use crate::Refusal;
 
-/// One frame's interleaved samples, with white as the high value, before the rescale.
-/// `head` is the file up to its pixel data.
-pub fn decode(head: &[u8], frame: &[u8]) -> Result<Vec<f32>, Refusal> {
-    pixels::decode(&header::encoding(&attributes::Attributes::parse(head)?)?, frame)
+/// The interleaved samples of so many rows of a frame, with white as the high value, before the
+/// rescale. `head` is the file up to its pixel data. See [`Header::has_separate_rows`].
+pub fn decode(head: &[u8], stored: &[u8], rows: usize) -> Result<Vec<f32>, Refusal> {
+    let encoding = header::encoding(&attributes::Attributes::parse(head)?)?;
+    pixels::decode(&pixels::Encoding { height: rows, ..encoding }, stored)
 }

@@ -107,18 +107,27 @@ pub fn decode(encoding: &Encoding, frame: &[u8]) -> Result<Vec<f32>, Refusal> {
 
 /// The bits above a sample's value may hold an overlay.
 fn numbers(bytes: &[u8], size: usize, encoding: &Encoding) -> Vec<f32> {
-    let unused = 32 - encoding.bits;
-    let number = |bytes: &[u8]| {
-        let append = |number: u32, &byte: &u8| number << 8 | u32::from(byte);
-        let word =
-            if encoding.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
-        if encoding.is_signed {
-            ((word << unused) as i32 >> unused) as f32
-        } else {
-            (word << unused >> unused) as f32
-        }
-    };
-    bytes.chunks_exact(size.max(1)).map(number).collect()
+    fn of_size<const SIZE: usize>(
+        bytes: &[u8],
+        &Encoding { bits, big_endian, is_signed, .. }: &Encoding,
+    ) -> Vec<f32> {
+        let unused = 32 - bits;
+        let number = |bytes: &[u8; SIZE]| {
+            let append = |number: u32, &byte: &u8| number << 8 | u32::from(byte);
+            let word = if big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
+            if is_signed {
+                ((word << unused) as i32 >> unused) as f32
+            } else {
+                (word << unused >> unused) as f32
+            }
+        };
+        bytes.as_chunks().0.iter().map(number).collect()
+    }
+    match size {
+        4 => of_size::<4>(bytes, encoding),
+        2 => of_size::<2>(bytes, encoding),
+        _ => of_size::<1>(bytes, encoding),
+    }
 }
 
 /// PS3.5 annex G: a PackBits segment for each byte of each sample, the high byte first.

@@ -3,6 +3,8 @@
 //! Only the tiles in which a frame has a part are resampled, so the whole stack costs little more
 //! than one image. Nothing is kept but the result.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -11,12 +13,13 @@ use crate::fuse::patch::{self, Patch, opacity, with_opacity};
 use crate::host::Task;
 use crate::raster::filter::{broad_gaussian, gaussian};
 use crate::raster::resample::enlarge_window;
-use crate::raster::{Plane, Raster, Rectangle, Size, larger, smaller};
+use crate::raster::{Layout, Plane, Raster, Rectangle, Size, larger, smaller};
 use crate::transform::pyramid::split_atrous;
 
-const TILE: Size = (96, 96);
+const TILE: usize = 96;
 /// The reach of the two scales that are chosen coefficient by coefficient.
 const HALO: usize = 6;
+const PIECE: usize = TILE + 2 * HALO;
 /// How far a seam is feathered, in blocks: across detail, and where no frame is sharp.
 const NARROW_SEAM: f32 = 1.0;
 const WIDE_SEAM: f32 = 8.0;
@@ -66,8 +69,9 @@ pub struct Cut {
 #[derive(Serialize, Deserialize)]
 pub struct Cutting {
     share: Plane,
-    /// Each tile, with its pixels and those of its halo.
-    pieces: Vec<(Rectangle, Raster)>,
+    tiles: Vec<Rectangle>,
+    /// Each tile's pixels and those of its halo, one below the other. One buffer is quicker to send than many.
+    pieces: Raster,
 }
 
 impl Task for Cut {
@@ -76,10 +80,15 @@ impl Task for Cut {
     async fn run(self) -> Result<Cutting> {
         let Self { input, rank, choice, size } = self;
         let (raster, share) = (input.read().await?, choice.share(rank));
-        let cut = |tile: Rectangle| (tile, input.cut(&raster, tile.grown(HALO, size)));
-        let tiles = Rectangle::whole(size).tiles(TILE);
-        let pieces = tiles.filter(|tile| range_over(&share, choice.block, tile).1 > 0.0).map(cut).collect();
-        Ok(Cutting { share, pieces })
+        let is_needed = |tile: &Rectangle| range_over(&share, choice.block, tile).1 > 0.0;
+        let tiles: Vec<Rectangle> = Rectangle::whole(size).tiles((TILE, TILE)).filter(is_needed).collect();
+        let (width, height) = (PIECE.min(size.0), PIECE.min(size.1));
+        let mut pieces = Raster::zeros(Layout { width, height: height * tiles.len(), ..raster.layout() });
+        for (top, tile) in (0..).step_by(height).zip(&tiles) {
+            let area = tile.grown(HALO, size);
+            pieces.copy((0, top), &input.cut(&raster, area), Rectangle::whole(area.size()));
+        }
+        Ok(Cutting { share, tiles, pieces })
     }
 }
 
@@ -92,25 +101,30 @@ fn range_over(share: &Plane, block: usize, tile: &Rectangle) -> (f32, f32) {
 
 impl Cutting {
     /// Coefficients below `grain` may be only noise.
-    pub fn lay_over(mut self, image: &mut Raster, block: usize, grain: f32) {
-        let layout = image.layout();
-        // Every tile is mixed before any is written, so that no halo reads a finished neighbour.
-        for (tile, piece) in &mut self.pieces {
-            let (area, has_holes) = (tile.grown(HALO, layout.size()), patch::may_have_holes(piece));
-            let is_mixed = has_holes || range_over(&self.share, block, tile).0 < 1.0;
-            if !is_mixed && piece.channels == layout.channels {
-                continue;
-            }
-            let mut pixels = patch::load(piece, Rectangle::whole(area.size()));
-            if is_mixed {
+    pub fn lay_over(&self, image: &mut Raster, block: usize, grain: f32) {
+        let (layout, has_holes) = (image.layout(), patch::may_have_holes(&self.pieces));
+        let mut finished: VecDeque<(Rectangle, Raster)> = VecDeque::new();
+        let write = |image: &mut Raster, (tile, piece): (Rectangle, Raster)| {
+            image.copy((tile.x, tile.y), &piece, tile.within(&tile.grown(HALO, layout.size())));
+        };
+        for (top, tile) in (0..).step_by(PIECE.min(layout.height)).zip(&self.tiles) {
+            // A tile waits for the row below it, so that no halo reads a finished neighbour.
+            let due = finished.partition_point(|(other, _)| other.y + TILE < tile.y);
+            finished.drain(..due).for_each(|due| write(image, due));
+            let area = tile.grown(HALO, layout.size());
+            let own = Rectangle { x: 0, y: top, ..area };
+            let piece = if has_holes || range_over(&self.share, block, tile).0 < 1.0 {
                 let share = enlarge_window(&self.share, block, area.columns(), area.rows());
-                pixels = mix(patch::load(image, area), pixels, share, grain);
-            }
-            *piece = patch::to_raster(&pixels, layout);
+                patch::to_raster(
+                    &mix(patch::load(image, area), patch::load(&self.pieces, own), share, grain),
+                    layout,
+                )
+            } else {
+                patch::convert(self.pieces.crop(own), layout)
+            };
+            finished.push_back((*tile, piece));
         }
-        for (tile, piece) in &self.pieces {
-            image.copy((tile.x, tile.y), piece, tile.within(&tile.grown(HALO, layout.size())));
-        }
+        finished.into_iter().for_each(|due| write(image, due));
     }
 }
 

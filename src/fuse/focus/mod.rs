@@ -18,7 +18,7 @@ use super::layers::Origins;
 use super::{FocusOptions, Fused, patch};
 use crate::Result;
 use crate::host::{self, Stage};
-use crate::raster::{Layout, Raster, Rectangle};
+use crate::raster::{Layout, Rectangle};
 
 /// Sharpness from this up is certain.
 const CERTAIN: f32 = 0.4;
@@ -85,7 +85,8 @@ impl Stack {
         let mut cuttings = host::in_order(ranks.iter().map(cut), bytes_each);
         let base = base.try_next().await?.expect("one task has one output");
         let placed_reference = is_viewed.then(|| base.clone());
-        let (mut image, mut done) = (with_layout(base, layout), 0);
+        // The reference frame may lack the colour that others have, or have an alpha that they lack.
+        let (mut image, mut done) = (patch::convert(base, layout), 0);
         while let Some(cutting) = cuttings.try_next().await? {
             cutting.lay_over(&mut image, block, yardstick.grain);
             done += 1;
@@ -103,15 +104,4 @@ impl Stack {
             depth: Some(depth),
         })
     }
-}
-
-/// The reference frame may lack the colour that others have, or have an alpha that they lack.
-fn with_layout(raster: Raster, layout: Layout) -> Raster {
-    if raster.layout() == layout {
-        return raster;
-    }
-    let mut converted = Raster::zeros(layout);
-    patch::strips(layout.size())
-        .for_each(|strip| patch::store(&mut converted, (strip.x, strip.y), &patch::load(&raster, strip)));
-    Raster { metadata: raster.metadata, ..converted }
 }

@@ -38,7 +38,7 @@ mod native {
     use pulselab_decoders::{cmyk, dicom, simple};
 
     use super::{Answer, Blob, Result, unsupported};
-    use crate::raster::codec::Codec;
+    use crate::raster::codec::{Codec, read_all};
     use crate::raster::{Layout, Raster};
 
     const HEIF: &str = "Outside the npm package, HEIC or AVIF";
@@ -47,16 +47,16 @@ mod native {
         Ok(dicom::describe(head))
     }
 
-    pub async fn decode_dicom(head: &[u8], frame: &[u8]) -> Answer<Vec<f32>> {
-        Ok(dicom::decode(head, frame))
+    pub async fn decode_dicom(head: &[u8], stored: &[u8], rows: usize) -> Answer<Vec<f32>> {
+        Ok(dicom::decode(head, stored, rows))
     }
 
     pub async fn describe_simple(head: &[u8]) -> Answer<simple::Header> {
         Ok(simple::describe(head))
     }
 
-    pub async fn decode_simple(file: &[u8], frame: usize) -> Answer<Vec<u8>> {
-        Ok(simple::decode(file, frame))
+    pub async fn decode_simple(file: &Blob, frame: usize) -> Answer<Vec<u8>> {
+        Ok(simple::decode(&read_all(file)?, frame))
     }
 
     pub async fn inks_to_srgb(inks: &[u8], icc: &[u8]) -> Answer<Vec<u8>> {

@@ -14,11 +14,15 @@ use crate::raster::{Layout, PixelSize, Raster, SampleType, Slice};
 /// The offset and the length of a piece of a file.
 type Span = (u64, u64);
 
+/// A large frame is decoded in bands of about so many pixels, if it allows that.
+const BAND_PIXELS: usize = 1 << 19;
+
 /// One frame of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Address {
     header_bytes: u64,
     spans: Vec<Span>,
+    has_separate_rows: bool,
     rescale: (f64, f64),
 }
 
@@ -90,7 +94,15 @@ pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
                 position: frame.position,
                 number: header.instance,
             }),
-            ..Page::new(layout, Place::Dicom(Address { header_bytes: header.pixel_start, spans, rescale }))
+            ..Page::new(
+                layout,
+                Place::Dicom(Address {
+                    header_bytes: header.pixel_start,
+                    spans,
+                    has_separate_rows: header.has_separate_rows,
+                    rescale,
+                }),
+            )
         }
     });
     Ok(pages.collect())
@@ -98,15 +110,20 @@ pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
 
 pub async fn read(blob: &Blob, address: &Address, layout: Layout) -> Result<Raster> {
     check_bytes(address.spans.iter().map(|&(_, length)| length).sum())?;
-    let mut frame = Vec::new();
-    for &(offset, length) in &address.spans {
-        frame.append(&mut read_range(blob, offset, length)?);
-    }
-    let head = read_range(blob, 0, address.header_bytes)?;
-    let mut values = decode_dicom(&head, &frame).await?.map_err(refuse)?;
-    let (slope, intercept) = address.rescale;
-    values.iter_mut().for_each(|value| *value = (f64::from(*value) * slope + intercept) as f32);
+    let (head, (slope, intercept)) = (read_range(blob, 0, address.header_bytes)?, address.rescale);
+    let band = if address.has_separate_rows { BAND_PIXELS.div_ceil(layout.width) } else { layout.height };
     let mut raster = Raster::zeros(layout);
-    raster.write(0, 0, &values);
+    for top in (0..layout.height).step_by(band) {
+        let (rows, mut stored) = (band.min(layout.height - top), Vec::new());
+        for &(offset, length) in &address.spans {
+            let at = |row: usize| length * row as u64 / layout.height as u64;
+            stored.append(&mut read_range(blob, offset + at(top), at(top + rows) - at(top))?);
+        }
+        let mut values = decode_dicom(&head, &stored, rows).await?.map_err(refuse)?;
+        if (slope, intercept) != (1.0, 0.0) {
+            values.iter_mut().for_each(|value| *value = (f64::from(*value) * slope + intercept) as f32);
+        }
+        raster.write(0, top, &values);
+    }
     Ok(raster)
 }

@@ -4,7 +4,7 @@ use pulselab_decoders::simple::Header;
 
 use super::decoders::{self, decode_simple, describe_simple, refuse};
 use super::exif::Exif;
-use super::{Page, Place, check_layout, check_pages, cut_short, read_all};
+use super::{Page, Place, check_bytes, check_layout, check_pages, cut_short};
 use crate::Result;
 use crate::host::Blob;
 use crate::raster::{Layout, Metadata, Raster, SampleType, Samples};
@@ -28,10 +28,10 @@ pub async fn list(blob: &Blob) -> Result<Vec<Page>> {
 }
 
 pub async fn read(blob: &Blob, frame: usize) -> Result<Raster> {
-    let file = read_all(blob)?;
-    let header = describe_simple(&file).await?.map_err(refuse)?;
+    let header = decoders::read_header(blob, describe_simple).await?;
     let Layout { width, height, channels, .. } = layout_of(&header)?;
-    let bytes = decode_simple(&file, frame).await?.map_err(refuse)?;
+    check_bytes(blob.size())?;
+    let bytes = decode_simple(blob, frame).await?.map_err(refuse)?;
     let data = match header.is_deep {
         true => Samples::U16(bytes.as_chunks().0.iter().map(|&sample| u16::from_ne_bytes(sample)).collect()),
         false => Samples::U8(bytes),

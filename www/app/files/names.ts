@@ -1,5 +1,9 @@
+/** Made on first use, since it takes as long as the rest of the page's start. */
+let collator: Intl.Collator | undefined;
+
 /** Orders names as people count: frame2 before frame10. */
-export const naturally = new Intl.Collator("en", { numeric: true }).compare;
+export const naturally = (a: string, b: string): number =>
+  (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
 
 export const withoutExtension = (name: string): string => name.replace(/(?<=[^/])\.[a-z][a-z\d]{1,4}$/i, "");
 

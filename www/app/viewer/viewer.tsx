@@ -1,6 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { drawing, nextTask } from "../state/activity.js";
 import { IconButton } from "../ui/buttons.js";
 import { Icon } from "../ui/icons.js";
 import { Camera, clamp, type Point, type Size } from "./camera.js";
@@ -54,7 +55,8 @@ export function Viewer({
       void (camera.viewport.value = { width: element.clientWidth, height: element.clientHeight });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
-    measure();
+    // In a task of its own, since it makes the browser lay out all that has just been rendered.
+    void drawing.during(() => nextTask().then(measure));
     scene.current = new Scene(element, camera);
     return () => {
       observer.disconnect();
@@ -65,7 +67,7 @@ export function Viewer({
   const split = divider.value;
   useLayoutEffect(() => {
     camera.show(size);
-    scene.current?.update(layers, split, frozen);
+    if (camera.viewport.value.width) scene.current?.update(layers, split, frozen);
   });
   useLayoutEffect(() => reveal && camera.reveal(reveal), [camera, reveal?.[0], reveal?.[1]]);
 

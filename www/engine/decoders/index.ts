@@ -48,14 +48,16 @@ export function serveDecoders({ decoders: urls, compile, read }: Port): void {
     describeDicom: after(loadDicom, dicom.describeDicom),
     decodeDicom: after(loadDicom, dicom.decodeDicom),
     describeSimple: after(loadExtras, extras.describeSimple),
-    decodeSimple: after(loadExtras, extras.decodeSimple),
+    decodeSimple: after(loadExtras, ({ content, size }: SharedBytes, frame: number) =>
+      extras.decodeSimple(content, size, frame),
+    ),
     inksToSrgb: after(loadExtras, extras.inksToSrgb),
     describeHeif: async (codec: Codec, file: SharedBytes): Promise<Layout> =>
       codec === "avif" ? describeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).layout,
     decodeHeif: async (codec: Codec, file: SharedBytes): Promise<Raster> =>
       codec === "avif" ? decodeAvif(bytesOf(file)) : new HeicImage(await loadHeic(), bytesOf(file)).decode(),
   };
-  const pulselabDecode = (name: keyof typeof functions, ...args: unknown[]): Promise<unknown> =>
+  const pulselabDecode = (name: keyof typeof functions, args: unknown[]): Promise<unknown> =>
     Reflect.apply(functions[name], undefined, args);
   Object.assign(globalThis, { pulselabDecode });
 }

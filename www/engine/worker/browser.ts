@@ -7,8 +7,8 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 
 /** A long read goes in pieces, so that the file is never in memory twice. */
 const PIECE_BYTES = 1 << 24;
-/** Any read takes milliseconds, so a short one fetches this much, and the next may find its bytes there. */
-const AHEAD_BYTES = 1 << 20;
+/** Any read takes a millisecond, so a short one fetches this much, and the next may find its bytes there. */
+const AHEAD_BYTES = 1 << 18;
 
 const fetchBytes = (blob: Blob, start: number, end: number): Uint8Array =>
   new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, end)));
