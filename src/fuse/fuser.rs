@@ -163,11 +163,13 @@ impl Fusion {
         let old = &self.options;
         let sensors =
             |options: &FuseOptions| (options.multimodal.placement.clone(), options.multimodal.false_colour);
-        let same_settings = match self.summary.preset {
+        let same_settings = match new.preset {
             FusePreset::Paper => {
                 (old.transform, old.rule, &old.paper) == (new.transform, new.rule, &new.paper)
             }
-            _ => old.focus == new.focus && sensors(old) == sensors(new),
+            FusePreset::Focus => old.focus == new.focus,
+            FusePreset::Multimodal => sensors(old) == sensors(new),
+            FusePreset::Auto => old.focus == new.focus && sensors(old) == sensors(new),
         };
         same_settings && old.frames == new.frames && [old.preset, self.summary.preset].contains(&new.preset)
     }

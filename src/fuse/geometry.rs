@@ -64,6 +64,11 @@ impl Map {
         (self.0[0] * self.0[4] - self.0[1] * self.0[3]).abs().sqrt()
     }
 
+    /// Whether it only scales and shifts.
+    pub fn keeps_axes(&self) -> bool {
+        [1, 3, 6, 7].iter().all(|&entry| self.0[entry] == 0.0)
+    }
+
     /// The shift, if that is all it does and it is by whole pixels.
     pub fn whole_shift(&self) -> Option<(isize, isize)> {
         let (x, y) = (self.0[2].round(), self.0[5].round());

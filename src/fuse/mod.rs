@@ -8,7 +8,7 @@ mod geometry;
 pub(crate) mod input;
 mod layers;
 mod measure;
-mod multimodal;
+pub(crate) mod multimodal;
 mod options;
 pub(crate) mod paper;
 mod patch;

@@ -35,8 +35,10 @@ pub fn sample(raster: &Raster, to_raster: &Map, area: Rectangle) -> Patch {
     }
     let to_source = to_raster.then(&Map::shift(-(read.x as f64), -(read.y as f64)));
     let mut output = Plane::filled(area.width, area.height, Pixel::ZERO);
-    for (y, row) in output.rows_mut().enumerate() {
-        sample_row(&source, &to_source, y, row);
+    if to_source.keeps_axes() {
+        sample_by_axes(&source, &to_source, &mut output);
+    } else {
+        output.rows_mut().enumerate().for_each(|(y, row)| sample_row(&source, &to_source, y, row));
     }
     output.update(|pixel| match opacity(pixel) {
         // The filter's side lobes leave a faint fringe round a hole.
@@ -66,20 +68,53 @@ fn footprint(map: &Map, area: Size, within: Size) -> Option<Rectangle> {
     Some(Rectangle { x: columns.start, y: rows.start, width: columns.len(), height: rows.len() })
 }
 
+/// The first of the six pixels that a position takes, and their weights. `None` beyond the length.
+#[inline(always)]
+fn locate(table: &[[f32; 6]; PHASES], position: f64, length: usize) -> Option<(isize, &[f32; 6])> {
+    // Three pixels are added so that truncation rounds down.
+    let phases = ((position + 2.5) * PHASES as f64 + 0.5) as u32 as usize;
+    (0.0..=length as f64)
+        .contains(&position)
+        .then(|| ((phases / PHASES) as isize - 5, &table[phases % PHASES]))
+}
+
+/// Beyond its ends, a row or a column continues.
+#[inline(always)]
+fn clamp(index: isize, length: usize) -> usize {
+    index.clamp(0, length as isize - 1) as usize
+}
+
+/// A scaling or a shift takes one pass along each axis, which is several times quicker.
+#[inline(never)]
+fn sample_by_axes(source: &Patch, map: &Map, output: &mut Patch) {
+    let (table, (width, height)) = (&*LANCZOS, source.size());
+    let mut widened = Plane::filled(output.width, height, Pixel::ZERO);
+    for x in 0..output.width {
+        let Some((left, across)) = locate(table, map.apply((x as f64 + 0.5, 0.0)).0, width) else { continue };
+        let columns: [usize; 6] = std::array::from_fn(|k| clamp(left + k as isize, width));
+        for (y, row) in source.rows().enumerate() {
+            widened[(x, y)] = (0..6).fold(Pixel::ZERO, |sum, k| sum + row[columns[k]] * across[k]);
+        }
+    }
+    for (y, row) in output.rows_mut().enumerate() {
+        let Some((top, down)) = locate(table, map.apply((0.0, y as f64 + 0.5)).1, height) else { continue };
+        let rows: [_; 6] =
+            std::array::from_fn(|k| &widened.row(clamp(top + k as isize, height))[..row.len()]);
+        for (x, output) in row.iter_mut().enumerate() {
+            *output = (0..6).fold(Pixel::ZERO, |sum, k| sum + rows[k][x] * down[k]);
+        }
+    }
+}
+
 #[inline(never)]
 fn sample_row(source: &Patch, map: &Map, y: usize, row: &mut [Pixel]) {
     let (table, (width, height)) = (&*LANCZOS, source.size());
     for (x, output) in row.iter_mut().enumerate() {
         let (u, v) = map.apply((x as f64 + 0.5, y as f64 + 0.5));
-        if !(u >= 0.0 && v >= 0.0 && u <= width as f64 && v <= height as f64) {
+        let (Some((left, across)), Some((top, down))) = (locate(table, u, width), locate(table, v, height))
+        else {
             continue;
-        }
-        // The first tap and the phase. Three pixels are added so that truncation rounds down.
-        let locate = |position: f64| {
-            let phases = ((position + 2.5) * PHASES as f64 + 0.5) as u64;
-            ((phases / PHASES as u64) as isize - 5, &table[phases as usize % PHASES])
         };
-        let ((left, across), (top, down)) = (locate(u), locate(v));
         let across = across.map(Pixel::splat);
         let weigh = |taps: &[Pixel; 6]| (1..6).fold(taps[0] * across[0], |sum, k| sum + taps[k] * across[k]);
         let mut sum = Pixel::ZERO;
@@ -89,7 +124,6 @@ fn sample_row(source: &Patch, map: &Map, y: usize, row: &mut [Pixel]) {
                 sum += weigh(window[k * width..].first_chunk().expect("inside the window")) * weight;
             }
         } else {
-            let clamp = |index: isize, length: usize| index.clamp(0, length as isize - 1) as usize;
             for (y, &weight) in (top..).zip(down) {
                 let row = source.row(clamp(y, height));
                 sum += weigh(&std::array::from_fn(|k| row[clamp(left + k as isize, width)])) * weight;

@@ -69,11 +69,6 @@ pub fn helpers(_: usize) -> usize {
 
 pub fn report(_: &Progress) {}
 
-/// Tells a developer of something that was worked around.
-pub fn warn(message: &str) {
-    eprintln!("pulselab: {message}");
-}
-
 /// Milliseconds since some fixed moment.
 pub fn now() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);

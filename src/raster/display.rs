@@ -68,8 +68,7 @@ impl Region {
 
 /// How one raster's samples become screen colours. Make it once, and draw many regions with it.
 pub struct Display {
-    /// The values that are drawn as black and as white.
-    pub window: Window,
+    window: Window,
     profile: Option<ToSrgb>,
 }
 
@@ -114,20 +113,24 @@ fn draw_row<const CHANNELS: usize, const HAS_HOLES: bool>(
     opaque: f32,
     row: &mut [[u8; 4]],
 ) {
-    let (black, gain) = (f32x4::splat(window.low), window.gain(255.0));
+    let of_colours = |colour: f32, weight: f32| f32x4::from([colour, colour, colour, weight]);
+    let (black, gain) = (of_colours(window.low, 0.0), of_colours(window.gain(255.0), 1.0));
     // Colour is weighted by opacity, so that what lies under transparent pixels never shows.
     let weighted = |line: &[f32], x: usize| {
         let samples: [f32; 4] = *line[CHANNELS * x..].first_chunk().expect("three spare values");
-        let colour = if CHANNELS < 3 { f32x4::splat(samples[0]) } else { samples.into() };
-        let [red, green, blue, _] = ((colour - black) * gain).to_array();
+        let [red, green, blue, _] = if CHANNELS < 3 { [samples[0]; 4] } else { samples };
         let alpha = if CHANNELS.is_multiple_of(2) { samples[CHANNELS - 1] / opaque } else { 1.0 };
-        let pixel = f32x4::from([red, green, blue, 1.0]) * alpha;
-        if HAS_HOLES && !pixel.is_finite().all() { f32x4::ZERO } else { pixel }
+        let pixel = f32x4::from([red, green, blue, 1.0]);
+        if HAS_HOLES && !(pixel * alpha).is_finite().all() {
+            f32x4::ZERO
+        } else {
+            (pixel - black) * gain * alpha
+        }
     };
     let shown = |sum: f32x4, count: f32| {
         let weight = if HAS_HOLES { sum.to_array()[3] } else { count };
         let gain = if weight > 0.0 { 1.0 / weight } else { 0.0 };
-        to_bytes(sum * f32x4::from([gain, gain, gain, 255.0 / count]))
+        to_bytes(sum * of_colours(gain, 255.0 / count))
     };
     if step == 1 {
         return (0..).zip(row).for_each(|(x, out)| *out = shown(weighted(upper, x), 1.0));

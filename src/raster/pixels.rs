@@ -136,10 +136,6 @@ impl Raster {
 
     /// Brightness in the file's own units.
     pub fn luma(&self) -> Plane {
-        self.luma_rows(0..self.height)
-    }
-
-    pub fn luma_rows(&self, rows: std::ops::Range<usize>) -> Plane {
         fn luma_of<T: Sample, const CHANNELS: usize>(samples: &[T]) -> Vec<f32> {
             let luma = |pixel: &[T; CHANNELS]| match pixel[..] {
                 // As differences from green, so that a grey saved as RGB keeps its exact value.
@@ -153,9 +149,8 @@ impl Raster {
             };
             samples.as_chunks().0.iter().map(luma).collect()
         }
-        let stride = self.width * self.channels;
         let data = with_samples!(&self.data, samples => {
-            let samples = &samples[rows.start * stride..rows.end * stride];
+
             match self.channels {
                 1 => luma_of::<_, 1>(samples),
                 2 => luma_of::<_, 2>(samples),
@@ -163,7 +158,7 @@ impl Raster {
                 _ => luma_of::<_, 4>(samples),
             }
         });
-        Plane::new(self.width, rows.len(), data)
+        Plane::new(self.width, self.height, data)
     }
 
     /// 1 where a pixel is finite and not fully transparent, else 0. `None` if every pixel is.

@@ -39,7 +39,6 @@ pub struct Frame {
     pub source: Source,
     /// The place of its source in the list that was given.
     pub source_index: usize,
-    pub page: usize,
     /// The source's name, with the page if it has several.
     pub name: String,
     /// The layout of what [`Frame::read`] gives.
@@ -76,7 +75,7 @@ pub async fn frames(sources: &[Source]) -> Result<Vec<Frame>> {
                 _ => format!("{}, page {}", source.name, page + 1),
             };
             let source = source.clone();
-            frames.push(Frame { source, source_index, page, name, layout, pixel_size, recipe, slice, place });
+            frames.push(Frame { source, source_index, name, layout, pixel_size, recipe, slice, place });
         }
     }
     series::arrange(&mut frames);

@@ -118,11 +118,6 @@ pub fn report(progress: &Progress) {
     js_report(to_js(progress));
 }
 
-/// Tells a developer of something that was worked around.
-pub fn warn(message: &str) {
-    web_sys::console::warn_1(&format!("pulselab: {message}").into());
-}
-
 /// Milliseconds since some fixed moment.
 pub fn now() -> f64 {
     let scope: web_sys::WorkerGlobalScope = js_sys::global().unchecked_into();

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::Result;
-use crate::fuse::{focus, input, paper};
+use crate::fuse::{focus, input, multimodal, paper};
 use crate::host::Task;
 
 #[wasm_bindgen(js_name = runTask)]
@@ -18,6 +18,12 @@ pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
             })*
         };
     }
-    dispatch![input::Place, focus::survey::TakeSurvey, focus::blend::Cut, paper::Share,];
+    dispatch![
+        input::Place,
+        focus::survey::TakeSurvey,
+        focus::blend::Cut,
+        multimodal::sensor::ReadSensor,
+        paper::Share,
+    ];
     unreachable!("{name} is not in the list of tasks")
 }

@@ -37,6 +37,11 @@ describe("decode and encode", () => {
     assert.deepEqual(new Uint8Array(written.data), image.data);
   });
 
+  test("read a PNM through the module that is loaded for it", async () => {
+    const image = noise(300, 250, { channels: 3 });
+    assert.deepEqual(pixelsOf(await decodeOne(Buffer.concat([Buffer.from("P6 300 250 255\n"), image.data]))), image);
+  });
+
   test("keep every sample type, and every page, in a TIFF", async () => {
     const types = [Uint8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, Float32Array];
     const pages = types.map((Samples) => draw(7, 5, (x, y) => x * 1000.5 - y * 3000, { Samples }));
@@ -100,6 +105,11 @@ describe("DICOM", () => {
     const frames = await decode(dicom([quadrants, quadrants], options));
     assert.equal(frames.length, 2);
     for (const frame of frames) assertClose(frame, quadrants);
+  });
+
+  test("reads a frame of several bands", async () => {
+    const large = draw(701, 1601, (x, y) => (x + 7 * y) % 4096, { Samples: Uint16Array });
+    assert.deepEqual(pixelsOf(await decodeOne(dicom(large, { bits: 12 }))), large);
   });
 
   test("applies the rescale, in a type that holds it", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Worker } from "node:worker_threads";
 import { decode, fuse, fuseDefaults, fusionMetrics, openFusion, setConcurrency } from "pulselab";
 import { draw, noise, png } from "../support/images.js";
 
@@ -58,6 +59,25 @@ test("a session draws, reads and exports its layers, also after a cancel", async
   const [saved] = await decode(await fusion.export({ kind: "fused" }, { format: "png" }));
   assert.deepEqual(saved.data, (await fuse(frames, JSON.parse(saved.metadata.recipe).options)).image.data);
   session.close();
+});
+
+test("a session surveys each frame once, whatever is changed", async (t) => {
+  const changes = [{}, { focus: { align: "shift" } }, { focus: { matchExposure: false } }, { frames: [2, 0] }];
+  const expected = [];
+  for (const options of changes) expected.push((await fuse(frames, options)).image.data);
+
+  const { mock } = t.mock.method(Worker.prototype, "postMessage");
+  const session = openFusion(frames);
+  t.after(session.close);
+  assert.equal(await session.suggest(), "stack");
+  for (const [index, options] of changes.entries()) {
+    const file = await (await session.run(options)).export({ kind: "fused" }, { format: "tiff" });
+    assert.deepEqual((await decode(file))[0].data, expected[index]);
+  }
+  const surveys = mock.calls.filter(
+    ({ arguments: [{ operation, args }] }) => operation === "runTask" && args[0].endsWith("TakeSurvey"),
+  );
+  assert.equal(surveys.length, frames.length);
 });
 
 test("options are filled in, and bad ones are refused by name", async () => {

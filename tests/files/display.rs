@@ -52,6 +52,34 @@ fn a_reduced_view_averages() {
 }
 
 #[test]
+fn each_block_is_the_mean_of_four_pixels_by_their_opacity() {
+    for (channels, step) in (1..=4).flat_map(|channels| [1, 2, 5].map(|step| (channels, step))) {
+        let raster = draw(channels, SampleType::U8, |x, y, channel| {
+            ((x * 89 + y * y * 31 + channel * 57) % 255 + 1) as f32
+        });
+        for (index, pixel) in shown(&raster, step).into_iter().enumerate() {
+            let (x, y) = (index % WIDTH.div_ceil(step) * step, index / WIDTH.div_ceil(step) * step);
+            let (right, below) = (x + step.min(WIDTH - x) / 2, (y + step / 2).min(HEIGHT - 1));
+            let four =
+                [(x, y), (right, y), (x, below), (right, below)].map(|(x, y)| raster.pixel(x, y).unwrap());
+            let alpha = |samples: &Vec<f32>| if channels % 2 == 0 { samples[channels - 1] } else { 255.0 };
+            let total: f32 = four.iter().map(alpha).sum();
+            let mean = |colour| {
+                four.iter()
+                    .map(|samples| samples[if channels < 3 { 0 } else { colour }] * alpha(samples) / total)
+                    .sum()
+            };
+            for (drawn, expected) in pixel.into_iter().zip([mean(0), mean(1), mean(2), total / 4.0]) {
+                assert!(
+                    (f32::from(drawn) - expected).abs() < 0.501,
+                    "{channels} channels, step {step}, at ({x}, {y})"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_profile_is_honoured() {
     // sRGB's red has these values in Display P3.
     let mut raster = draw(3, SampleType::U8, |_, _, channel| [234.0, 51.0, 35.0][channel]);

@@ -7,7 +7,8 @@ use pulselab::fuse::activity::spatial_frequency;
 use pulselab::fuse::{Fuser, FusionLayer};
 use pulselab::metrics::fusion::FusionMeter;
 use pulselab::pcnn::counts::{NetworkConstants, firing_counts};
-use pulselab::raster::filter::{Periodic, box_mean, broad_gaussian, convolve, gaussian, sum_periodic};
+use pulselab::raster::filter::{add_binomial_mapping, box_mean, broad_gaussian, convolve, gaussian};
+use pulselab::raster::periodic::Periodic;
 use pulselab::raster::resample::{enlarge, reduce};
 use pulselab::raster::{Plane, Sample, mirror};
 use rand::RngExt;
@@ -101,6 +102,32 @@ fn sleeping_blocks_fire_as_the_plain_network_does() {
 }
 
 #[test]
+fn constants_at_their_limits_and_strong_stimuli_fire_as_in_the_plain_network() {
+    let usual = NetworkConstants::REFERENCE;
+    let limits = [
+        usual,
+        NetworkConstants { steps: 1000, ..usual },
+        NetworkConstants { link_decay: 10.0, threshold_decay: 10.0, threshold_gain: 1e4, ..usual },
+        NetworkConstants {
+            link_decay: 10.0,
+            link_strength: 100.0,
+            link_gain: 100.0,
+            threshold_gain: 1e4,
+            ..usual
+        },
+        NetworkConstants { link_decay: 0.0, threshold_decay: 10.0, threshold_gain: 1e4, ..usual },
+        NetworkConstants { link_strength: 0.0, threshold_gain: 0.0, ..usual },
+    ];
+    for (constants, power) in limits.iter().flat_map(|constants| [(constants, 1), (constants, 9)]) {
+        let stimulus = gaussian(&noise(26, 19, 11), 1.0).map(|value| value.powi(power));
+        assert!(
+            firing_counts(&stimulus, constants) == plain_counts(&stimulus, constants),
+            "{constants:?}, {power}"
+        );
+    }
+}
+
+#[test]
 fn a_network_of_several_bands_fires_as_the_plain_one_does() {
     let stimulus = gaussian(&noise(70, 2100, 7), 1.5).map(|value| value.powi(4));
     let constants = NetworkConstants { steps: 60, ..NetworkConstants::REFERENCE };
@@ -165,11 +192,36 @@ fn periodic_sums_wrap_round() {
                 pairs.iter().map(|&(w, a, b)| f64::from(w) * (at(x, y, a) + sign * at(x, y, b))).sum()
             })
         };
-        assert!(furthest(&sum_periodic(&plane, &pairs), &expected(1.0)) < 1e-6);
-        let (mut periodic, mut differences) = (Periodic::new(plane.size(), &pairs), plane.clone());
-        periodic.set(&plane);
-        differences.rows_mut().enumerate().for_each(|(y, row)| periodic.sum::<true>(&pairs, y, row));
+        let [mut sums, mut differences] = [(); 2].map(|()| plane.map(|_| 0.0));
+        Periodic::<false>::new(plane.size(), pairs.into()).set(&plane).add_to(&mut sums, 1.0);
+        Periodic::<true>::new(plane.size(), pairs.into()).set(&plane).add_to(&mut differences, 1.0);
+        assert!(furthest(&sums, &expected(1.0)) < 1e-6);
         assert!(furthest(&differences, &expected(-1.0)) < 1e-6);
+    }
+}
+
+#[test]
+fn the_pyramids_step_equals_its_sum() {
+    for (source, spacing) in planes().zip([1, 2, 16].into_iter().cycle()) {
+        let mut target = source.map(f32::sqrt);
+        let expected = plain(&source, |x, y| {
+            let tap = |k: isize| (2 - k.abs()) as f64 / 4.0;
+            let smooth = sum_over(-1..=1, |i, j| {
+                tap(i) * tap(j) * reflected(&source, x + spacing * i, y + spacing * j)
+            });
+            reflected(&target, x, y) - 0.7 * (2.0 * smooth - reflected(&source, x, y))
+        });
+        add_binomial_mapping(&mut target, &source, spacing as usize, -0.7);
+        assert!(furthest(&target, &expected) < 1e-6);
+    }
+}
+
+#[test]
+fn the_range_passes_over_nan() {
+    for plane in planes().map(|plane| plane.map(|value| if value < 0.3 { f32::NAN } else { value - 0.6 })) {
+        let fold = |start, pick| plane.data.iter().copied().fold(start, pick);
+        let picks: [fn(f32, f32) -> f32; 2] = [f32::min, f32::max];
+        assert_eq!(plane.range(), (fold(f32::INFINITY, picks[0]), fold(f32::NEG_INFINITY, picks[1])));
     }
 }
 
@@ -198,13 +250,15 @@ fn a_placed_frame_equals_plain_lanczos_resampling() {
     let frame = noise(30, 24, 9).map(|value| (100.0 + 50.0 * value).round());
     let mut fuser = block_on(Fuser::open(&sources(&greys(&[texture(20, 16, 1), frame.clone()])))).unwrap();
     let mut random = random(10);
-    for _ in 0..4 {
-        let (scale, shift) = (random.random_range(1.0..3.0), random.random_range(-9.0..0.0f64));
-        let placement = json!({"frame": 1, "matrix": [scale, 0, 0, scale, shift, shift / 2.0]});
+    // Without shear, the axes are resampled one after the other.
+    for shear in [0.0, 0.0, 0.0, -0.1, -0.2] {
+        let (scale, shift) = (random.random_range(1.3..3.0), random.random_range(-9.0..0.0f64));
+        let placement = json!({"frame": 1, "matrix": [scale, 0, shear * scale, scale, shift, shift / 2.0]});
         let fusion = block_on(fuser.run(&options(json!({"multimodal": {"placement": placement}})))).unwrap();
         let placed = block_on(fusion.layer(FusionLayer::Source { frame: 1 })).unwrap().luma();
         let expected = plain(&placed, |x, y| {
-            let [u, v] = [x as f64 - shift, y as f64 - shift / 2.0].map(|at| (at + 0.5) / scale - 0.5);
+            let [u, v] = [x as f64 - shift, y as f64 - shift / 2.0].map(|at| (at + 0.5) / scale);
+            let (u, v) = (u - shear * v - 0.5, v - 0.5);
             let weight = |at: f64, k: isize| {
                 sinc(at - at.floor() - k as f64) * sinc((at - at.floor() - k as f64) / 3.0)
             };

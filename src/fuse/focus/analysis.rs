@@ -84,7 +84,7 @@ pub async fn analyse(
             }
             Err(reason) => inputs[position].left_out = Some(reason.to_owned()),
         }
-        let preview = (host::now() - previewed > PREVIEW_MS).then(|| {
+        let preview = (done + 1 == count || host::now() - previewed > PREVIEW_MS).then(|| {
             previewed = host::now();
             chain.still.as_ref().unwrap_or(&chain.aligned).preview(chain.ends[0].survey.window)
         });

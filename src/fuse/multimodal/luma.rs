@@ -1,6 +1,7 @@
 //! Fusing the sensors' luma, scale by scale.
 
-use super::{Sensor, glare};
+use super::glare;
+use super::sensor::Sensor;
 use crate::fuse::activity::gradient_energy;
 use crate::pcnn::counts::{NetworkConstants, firing_counts};
 use crate::raster::filter::{broad_gaussian, gaussian};

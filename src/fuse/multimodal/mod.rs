@@ -6,30 +6,23 @@
 mod glare;
 mod luma;
 mod placement;
+pub(crate) mod sensor;
 
 use futures_util::TryStreamExt;
+use sensor::ReadSensor;
 
 pub(super) use self::placement::same_shape;
-use super::input::{Input, Place, unify};
+use super::input::{Input, unify};
 use super::patch::{self, Patch, Pixel, opacity, with_opacity};
 use super::{Fused, MultimodalOptions};
 use crate::host::{self, Stage};
-use crate::raster::resample::{enlarge_window, reduce};
+use crate::raster::resample::enlarge_window;
 use crate::raster::{Plane, Raster, Rectangle, larger, smaller};
 use crate::{Error, ErrorCode, Result};
 
 /// Every source is in memory at once.
 pub const MAX_SENSORS: usize = 4;
 const WORKING_PIXELS: f32 = 500_000.0;
-
-/// One source at the working size, with luma from 0 to 255.
-struct Sensor {
-    luma: Plane,
-    /// 1 where the source has pixels, fading to 0 where it has none.
-    presence: Plane,
-    /// The mean square of the detail that is too fine for this size.
-    finer: Plane,
-}
 
 pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) -> Result<Fused> {
     if inputs.len() > MAX_SENSORS {
@@ -48,11 +41,12 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
     let layout = unify(&mut inputs, size, true);
 
     Stage::Reading.report(0, inputs.len());
-    let reads = inputs.iter().map(|input| Place(input.clone(), size));
-    let rasters: Vec<Raster> = host::in_order(reads, 24 * size.0 * size.1).try_collect().await?;
-    Stage::Fusing.report(0, 2);
     let factor = ((size.0 * size.1) as f32 / WORKING_PIXELS).sqrt().ceil() as usize;
-    let sensors: Vec<Sensor> = rasters.iter().map(|raster| Sensor::of(raster, factor)).collect();
+    let reads = inputs.iter().map(|input| ReadSensor(input.clone(), size, factor));
+    let (rasters, sensors): (Vec<_>, Vec<_>) =
+        host::in_order(reads, 24 * size.0 * size.1).try_collect().await?;
+
+    Stage::Fusing.report(0, 2);
     let (fused, shares) = luma::fuse(&sensors);
 
     Stage::Fusing.report(1, 2);
@@ -128,24 +122,4 @@ fn into_gamut(luma: f32, chroma: Pixel, white: f32) -> Pixel {
     let room = colour.simd_gt(Pixel::ZERO).select(Pixel::splat(white - luma), Pixel::splat(luma));
     let fits = ((room + 1e-6 * white) / colour.abs()).fast_min(Pixel::ONE).fast_reduce_min();
     with_opacity(colour * fits + luma, opacity(chroma))
-}
-
-impl Sensor {
-    fn of(raster: &Raster, factor: usize) -> Self {
-        let (mut full, known) = (raster.luma(), raster.known_pixels());
-        if let Some(known) = &known {
-            full.fill_unknown(known);
-        }
-        let scale = 255.0 / raster.data.sample_type().full_scale();
-        full.update(|luma| luma * scale);
-        let luma = reduce(&full, factor);
-        for strip in Rectangle::whole(full.size()).tiles((full.width, 64)) {
-            let coarse = enlarge_window(&luma, factor, strip.columns(), strip.rows());
-            let values = full.data[strip.y * strip.width..].iter_mut().zip(coarse.data);
-            values.for_each(|(value, coarse)| *value = (*value - coarse).powi(2));
-        }
-        let presence = known
-            .map_or_else(|| luma.map(|_| 1.0), |known| luma::feather(&reduce(&known.map(f32::from), factor)));
-        Self { finer: reduce(&full, factor), luma, presence }
-    }
 }

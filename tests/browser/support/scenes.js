@@ -5,7 +5,7 @@ import { discs, draw, png, random } from "../../support/images.js";
 export const discFile = (across, down, seed = 1) => png(discs(32 * across, 32 * down, { seed }));
 
 /** Waves of many lengths and directions. `blur` is a Gaussian's deviation, which a wave only scales. */
-export function texture(seed) {
+function texture(seed) {
   const next = random(7919 * seed);
   const waves = Array.from({ length: 40 }, (_, index) => {
     const [frequency, angle] = [0.06 * 1.09 ** index, 2 * Math.PI * next()];

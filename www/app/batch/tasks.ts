@@ -9,18 +9,16 @@ import {
   segment,
   type SegmentOptions,
 } from "pulselab";
+import { EXTENSIONS, fitsPng, formatOf } from "../files/formats.js";
 import { type Group, groupsOf, isFusable } from "../files/match.js";
 import { withoutExtension } from "../files/names.js";
 import type { Archive } from "../files/save.js";
 import { fuseOptionsFor } from "../fuse/model.js";
 import { PRESETS } from "../fuse/names.js";
-import { fitsPng } from "../fuse/view.js";
 import { segmentOptionsFor } from "../segment/model.js";
-import { formatOf } from "../segment/view.js";
 import { editsOf, listEdits } from "../state/edits.js";
 import { framesIn, type Item, items, segmentSources } from "../state/library.js";
 import { merged, settings } from "../state/settings.js";
-import { EXTENSIONS } from "../ui/downloads.js";
 import { counted, figure } from "../ui/format.js";
 import { batchJob, matching } from "./plan.js";
 

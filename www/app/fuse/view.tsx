@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import type { Format, Fusion, FusionLayer, Layout } from "pulselab";
+import type { Format, Fusion, FusionLayer } from "pulselab";
+import { EXTENSIONS, fitsPng } from "../files/formats.js";
 import { withoutExtension } from "../files/names.js";
 import { Empty } from "../home/pickers.js";
 import { framesIn, fuseSources } from "../state/library.js";
 import { Button } from "../ui/buttons.js";
-import { Downloads, EXTENSIONS, type Offer } from "../ui/downloads.js";
+import { Downloads, type Offer } from "../ui/downloads.js";
 import { Status } from "../ui/status.js";
 import { type ToolChoice, Tools, Workspace } from "../ui/workspace.js";
 import { Preview } from "../viewer/frames.js";
@@ -17,9 +18,6 @@ const TOOLS: ToolChoice<Fuser["tool"]["value"]>[] = [
   { name: "move", icon: "move", label: "Move" },
   { name: "retouch", icon: "object", label: "Retouch" },
 ];
-
-/** Whether PNG holds such samples without loss. */
-export const fitsPng = ({ sampleType }: Layout): boolean => sampleType === "u8" || sampleType === "u16";
 
 function offersOf(model: Fuser): Offer<Fusion>[] {
   const result = model.job.result.value;
@@ -61,13 +59,7 @@ function Fusing({ model }: { model: Fuser }): JSX.Element {
       title="Fuse"
       toolbar={
         <>
-          <Tools
-            tools={TOOLS}
-            value={tool.value}
-            onChange={(name) => (tool.value = name)}
-
-            edits={edits}
-          />
+          <Tools tools={TOOLS} chosen={tool} edits={edits} />
           <ShowPicker model={model} />
         </>
       }

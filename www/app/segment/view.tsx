@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import type { ExportLayer, Format, Segmentation } from "pulselab";
+import type { ExportLayer, Segmentation } from "pulselab";
+import { EXTENSIONS, formatOf } from "../files/formats.js";
 import { withoutExtension } from "../files/names.js";
 import { forSpreadsheets } from "../files/save.js";
 import { Empty } from "../home/pickers.js";
 import { segmentSources } from "../state/library.js";
-import { Downloads, EXTENSIONS, type Offer } from "../ui/downloads.js";
+import { Downloads, type Offer } from "../ui/downloads.js";
 import { optionsOf, Select } from "../ui/fields.js";
 import { Status } from "../ui/status.js";
 import { type ToolChoice, Tools, Workspace } from "../ui/workspace.js";
@@ -20,10 +21,6 @@ const TOOLS: ToolChoice<ToolName>[] = [
   { name: "region", icon: "region", label: "Region" },
   { name: "remove", icon: "remove", label: "Remove" },
 ];
-
-/** Only TIFF holds several slices, and any number of labels. */
-export const formatOf = (layer: ExportLayer, slices: number): Format =>
-  slices > 1 || layer === "labels" ? "tiff" : "png";
 
 function offersOf({ files, frames }: Segmenter): Offer<Segmentation>[] {
   const stem = withoutExtension(files[0].name);
@@ -61,13 +58,7 @@ function Segmenting({ model }: { model: Segmenter }): JSX.Element {
       title="Segment"
       toolbar={
         <>
-          <Tools
-            tools={TOOLS}
-            value={tool.value}
-            onChange={(name) => (tool.value = name)}
-
-            edits={edits}
-          />
+          <Tools tools={TOOLS} chosen={tool} edits={edits} />
           <div class="row pickers">
             <Select
               label="Show"

@@ -28,10 +28,9 @@ export function acknowledge(text: string): void {
   setTimeout(dismiss, BRIEF_MS, notice);
 }
 
-export const wasCancelled = (error: unknown): boolean => (error as Error).name === "AbortError";
-
+/** Tells the user of a failure, unless they asked for it by cancelling. */
 export function report(error: unknown): void {
-  if (!wasCancelled(error)) notify({ tone: "error", text: (error as Error).message });
+  if ((error as Error).name !== "AbortError") notify({ tone: "error", text: (error as Error).message });
 }
 
 /** Does something that the user asked for, and tells them if it fails. */

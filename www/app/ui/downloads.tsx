@@ -1,12 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import type { Format } from "pulselab";
 import { download } from "../files/save.js";
 import type { Edits } from "../state/edits.js";
 import type { Job } from "../state/job.js";
 import { Button } from "./buttons.js";
-
-export const EXTENSIONS: Record<Format, string> = { png: "png", tiff: "tif", jpeg: "jpg" };
 
 export interface Offer<T> {
   label: string;

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 
 const PATHS = {
-  back: "M12 5l-5 5 5 5",
   background: "M4 16c3 0 3-3 5-3l6.5-6.5a1.4 1.4 0 00-2-2L7 11c0 2-3 2-3 5M13 15h5",
   close: "M5 5l10 10M15 5L5 15",
   down: "M5 8l5 5 5-5",
@@ -20,7 +19,6 @@ const PATHS = {
   region: "M6 2v12h12M2 6h12v12",
   remove: "M8 16l-4.5-4.5L11 4l5.5 5.5L10 16zM7 8l5.5 5.5M10 16h7",
   sideways: "M7.5 6l-4 4 4 4M12.5 6l4 4-4 4",
-  table: "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",
   undo: "M7 4L3 8l4 4M3 8h9a4 4 0 010 8H9",
   up: "M5 12l5-5 5 5",
 };

@@ -52,12 +52,11 @@ export interface ToolChoice<Name> {
 
 interface ToolsProps<Name> {
   tools: ToolChoice<Name>[];
-  value: Name;
-  onChange: (name: Name) => void;
+  chosen: Signal<Name>;
   edits: Pick<Edits<object>, "canUndo" | "undo">;
 }
 
-export function Tools<Name extends string>({ tools, value, onChange, edits }: ToolsProps<Name>): JSX.Element {
+export function Tools<Name extends string>({ tools, chosen, edits }: ToolsProps<Name>): JSX.Element {
   useLayoutEffect(() => {
     function undo(event: KeyboardEvent): void {
       const isTyping = (event.target as Element).matches("[type=number], [type=text]");
@@ -76,8 +75,8 @@ export function Tools<Name extends string>({ tools, value, onChange, edits }: To
           type="button"
           class="quiet"
           title={label}
-          aria-pressed={name === value}
-          onClick={() => onChange(name)}
+          aria-pressed={name === chosen.value}
+          onClick={() => (chosen.value = name)}
         >
           <Icon name={icon} />
           <span>{label}</span>

@@ -50,7 +50,7 @@ export function Preview({
     return () => clearTimeout(timer);
   }, []);
 
-  const sketch = job.progress.value?.preview;
+  const sketch = waited.value ? job.progress.value?.preview : undefined;
   const sketched = useMemo((): Layer | undefined => {
     if (!sketch) return undefined;
     const { width, height } = sketch;
