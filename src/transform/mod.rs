@@ -29,19 +29,6 @@ impl Node {
         }
     }
 
-    /// Adds the largest subtrees of at most `most` subbands to `parts`.
-    fn partition(&self, first: usize, most: usize, parts: &mut Vec<Range<usize>>) {
-        match self {
-            Self::Split(_, children) if self.subbands() > most => {
-                children.iter().fold(first, |first, child| {
-                    child.partition(first, most, parts);
-                    first + child.subbands()
-                });
-            }
-            _ => parts.push(first..first + self.subbands()),
-        }
-    }
-
     fn walk(
         &self,
         first: usize,
@@ -93,13 +80,6 @@ pub struct Transform {
 impl Transform {
     pub fn subband_names(&self) -> &[String] {
         &self.names
-    }
-
-    /// Divides the subbands into subtrees of at most `most`, which can be walked independently.
-    pub fn parts(&self, most: usize) -> Vec<Range<usize>> {
-        let mut parts = Vec::new();
-        self.root.partition(0, most, &mut parts);
-        parts
     }
 
     /// Transforms planes of one size together, visits the wanted subbands in order, and inverts

@@ -80,7 +80,7 @@ fn the_parts_of_a_transform_add_up_to_the_image() {
     for kind in KINDS {
         let transform = transform(kind, &kind.default_levels());
         let mut sum = plane.map(|_| 0.0);
-        for part in transform.parts(4) {
+        for part in (0..transform.subband_names().len()).step_by(3).map(|first| first..first + 3) {
             let share =
                 transform.walk(plane.size(), vec![plane.clone()], part, &mut |_, mut planes| planes.pop());
             sum.zip_update(&share.unwrap(), |sum, share| sum + share);

@@ -18,13 +18,13 @@ use super::patch::{self, Pixel, opacity};
 use super::{FuseOptions, Fused};
 use crate::host::{self, Stage, Task};
 use crate::raster::{LUMA_WEIGHTS, Plane, Raster, Rectangle};
-use crate::transform::{Transform, TransformSpec};
+use crate::transform::TransformSpec;
 use crate::{Error, ErrorCode, Result};
 
 /// Whole subbands of every source are in memory at once, which limits their size and their number.
 const MAX_PIXELS: u64 = 16 << 20;
 const MAX_TOTAL_PIXELS: u64 = 48 << 20;
-/// Large tasks repeat less of the transform, and small ones let the cores finish together.
+/// Large tasks repeat less of the transform, and smaller ones at the end let the cores finish together.
 const SUBBANDS_PER_TASK: usize = 8;
 
 /// The sources and the method.
@@ -121,13 +121,15 @@ impl Task for Share {
     }
 }
 
-/// The subbands of each task, from fine to coarse. Tasks are half the size for the last quarter.
-fn plan(transform: &Transform) -> Vec<Range<usize>> {
-    let mut parts = transform.parts(SUBBANDS_PER_TASK);
-    parts.retain(|part| part.start >= transform.subband_names().len() / 4);
-    let rest = parts.first().map_or(usize::MAX, |part| part.start);
-    let small = transform.parts(SUBBANDS_PER_TASK / 2).into_iter().filter(|part| part.start < rest);
-    small.chain(parts).rev().collect()
+/// The subbands of each task, from fine to coarse. Powers of two keep the directions of a scale together.
+fn plan(mut subbands: usize) -> Vec<Range<usize>> {
+    let mut parts = Vec::new();
+    while subbands > 0 {
+        let count = 1 << (subbands / 2).clamp(2, SUBBANDS_PER_TASK).ilog2();
+        parts.push(subbands.saturating_sub(count)..subbands);
+        subbands = subbands.saturating_sub(count);
+    }
+    parts
 }
 
 pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Result<Fused> {
@@ -148,7 +150,7 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &FuseOptions) -> Resul
 
     Stage::Reading.report(0, inputs.len());
     let job = Job::new(&inputs, options).await?;
-    let parts = plan(&job.transform.build());
+    let parts = plan(job.transform.build().subband_names().len());
     let total = parts.len();
     let tasks = parts.into_iter().map(|subbands| Share { job: job.clone(), subbands });
     let mut shares = host::in_order(tasks, pixels * (48 + 20 * inputs.len()));
