@@ -5,7 +5,7 @@
 // `act`, which follows the drop and `prepare`. `largest` is in megapixels.
 import { decode, encode, fuse, fusionMetrics, openSegmentation, segment } from "pulselab";
 import * as methods from "../tests/support/methods.js";
-import { STROKE } from "./inputs.js";
+import { STACK, STROKE } from "./inputs.js";
 
 /** The papers' own methods, and the formats that are slow to write, are timed up to this size. */
 const MODEST = 3;
@@ -118,13 +118,9 @@ export const CASES = [
 
   fusion("fuse auto", PAIR, {}, { hasPeer: true }),
   fusion("fuse focus, unaligned", PAIR, { preset: "focus", focus: { align: "off" } }),
-  fusion(
-    "fuse focus, aligning 3 frames",
-    ["near.jpg", "moved-1.jpg", "moved-2.jpg"],
-    { preset: "focus" },
-    { hasPeer: true },
-  ),
+  fusion("fuse stack of 7, aligning", STACK, {}, { hasPeer: true }),
   fusion("fuse multimodal", ["near.jpg", "thermal.png"], { preset: "multimodal" }),
+  fusion("fuse paper, grey", ["near.png", "far.png"], { preset: "paper" }, { largest: MODEST }),
   fusion("fuse paper", PAIR, { preset: "paper" }, { largest: MODEST }),
   ...methods.COMPARED_FUSIONS.map((options) => {
     // Each transform is timed with the plain rule, as in the paper's Table 1.

@@ -78,14 +78,18 @@ export const STROKE = {
   },
 };
 
+export const STACK = Array.from({ length: 7 }, (_, index) => `moved-${index}.jpg`);
+
+const green = ({ width, height, data }) => draw(width, height, (x, y) => data[3 * (y * width + x) + 1]);
 const jpeg = (image) => encode(image, { format: "jpeg" });
 
 /** Drawn by name: the frames of a pair that is registered, and of a stack that is not. */
 const DRAWN = {
   "near.jpg": (...size) => jpeg(photograph(...size, 0.25, 0)),
   "far.jpg": (...size) => jpeg(photograph(...size, 0.75, 0)),
-  "moved-1.jpg": (...size) => jpeg(photograph(...size, 0.5, 1)),
-  "moved-2.jpg": (...size) => jpeg(photograph(...size, 0.75, 2)),
+  ...Object.fromEntries(STACK.map((name, index) => [name, (...size) => jpeg(photograph(...size, index / 6, index))])),
+  "near.png": (...size) => encode(green(photograph(...size, 0.25, 0)), { format: "png" }),
+  "far.png": (...size) => encode(green(photograph(...size, 0.75, 0)), { format: "png" }),
   "thermal.png": (width, height) => encode(thermogram(width / 4, height / 4), { format: "png" }),
   "cells.tif": (...size) => encode(cells(...size), { format: "tiff" }),
   "cells.dcm": (...size) => dicom(cells(...size), { bits: 12 }),

@@ -25,6 +25,8 @@ export class Scene {
   readonly #tiles = new Map<string, Tiles>();
   #layers: Layer[] = [];
   #divider = 0;
+  /** What the canvas shows, unless it lacks pixels that have come. */
+  #painted: string | undefined = "";
 
   constructor(canvas: HTMLCanvasElement, camera: Camera) {
     this.#canvas = canvas;
@@ -41,15 +43,31 @@ export class Scene {
       this.#tiles.delete(name);
     }
     for (const { name, picture, matrix, independent } of layers) {
-      const tiles = this.#tiles.get(name) ?? new Tiles(() => this.#paint());
+      const tiles = this.#tiles.get(name) ?? new Tiles(() => this.#paintArrival());
       this.#tiles.set(name, tiles);
       if (frozen && !independent) tiles.pause();
       else tiles.want(picture, matrix ? undefined : this.#camera.visible());
     }
-    this.#paint();
+    // Without a GPU, each paint costs the page's thread some ten milliseconds.
+    if (this.#scene() !== this.#painted) this.#paint();
+  }
+
+  /** The layers of one result appear together. */
+  #paintArrival(): void {
+    const isComing = ({ name, independent }: Layer): boolean => !independent && this.#tiles.get(name)!.isChanging;
+    if (this.#layers.some(isComing)) this.#painted = undefined;
+    else this.#paint();
+  }
+
+  #scene(): string {
+    const shown = this.#layers.filter(({ name }) => this.#tiles.get(name)?.hasPixels);
+    const looks = shown.map(({ name, side, opacity, matrix }) => [name, side, opacity, matrix?.toString()]);
+    const { viewport, pose } = this.#camera;
+    return shown.length ? JSON.stringify([looks, this.#divider, viewport.value, pose.value, devicePixelRatio]) : "";
   }
 
   #paint(): void {
+    this.#painted = this.#scene();
     const canvas = this.#canvas;
     const viewport = this.#camera.viewport.value;
     const { left, top, scale } = this.#camera.pose.value;

@@ -50,6 +50,16 @@ export class Tiles {
     this.#repaint = repaint;
   }
 
+  get hasPixels(): boolean {
+    return Boolean(this.#overview ?? this.#detail);
+  }
+
+  /** Whether the first pixels of a new picture are on their way. */
+  get isChanging(): boolean {
+    const { picture } = this.#wanted ?? {};
+    return Boolean(picture) && ![this.#failed, this.#overview?.picture, this.#detail?.picture].includes(picture);
+  }
+
   /** Asks for a picture's overview, and for the visible region in detail if one is given. */
   want(picture: Picture, visible?: Region): void {
     this.#wanted = { picture, visible };
@@ -86,6 +96,7 @@ export class Tiles {
         this.#keep({ picture, region, bitmap: await toBitmap(await picture.draw(region)) });
       } catch (error) {
         this.#failed = picture;
+        if (!this.#closed) this.#repaint();
         if (picture === this.#wanted?.picture) report(error);
       }
     }
