@@ -1,6 +1,6 @@
 //! Linear filters. Borders are reflected, half-sample symmetrically.
 
-use wide::f32x8;
+use wide::f32x4;
 
 use super::resample::{enlarge, reduce};
 use super::taps::{combine_rows, set_sum};
@@ -59,7 +59,7 @@ pub fn add_binomial_mapping(target: &mut Plane, source: &Plane, spacing: usize, 
     }
     #[inline(never)]
     fn add_row(target: &mut [f32], rows: [&[f32]; 4], weight: f32) {
-        let [weight, eighth] = std::hint::black_box([weight, weight / 8.0].map(f32x8::splat));
+        let [weight, eighth] = std::hint::black_box([weight, weight / 8.0].map(f32x4::splat));
         combine_rows(target, rows, |sum, [left, middle, right, own]| {
             sum + ((left + right + (middle + middle)) * eighth - own * weight)
         });

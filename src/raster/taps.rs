@@ -1,39 +1,45 @@
 //! Sums of whole rows: the inner loops of the linear filters.
 
-use wide::f32x8;
+use wide::f32x4;
+
+/// Values are taken this many at a time, since each turn of a loop works out its rows' addresses anew.
+const RUN: usize = 16;
 
 /// A weight, and the two rows whose sum or difference it multiplies.
 pub type Tap<'a> = (f32, &'a [f32], &'a [f32]);
 
-/// Replaces each value of `output` by a function of it and of the rows' values, eight at a time.
+/// Replaces each value of `output` by a function of it and of the rows' values.
 #[inline(always)]
 pub fn combine_rows<const ROWS: usize>(
     output: &mut [f32],
     rows: [&[f32]; ROWS],
-    combine: impl Fn(f32x8, [f32x8; ROWS]) -> f32x8,
+    combine: impl Fn(f32x4, [f32x4; ROWS]) -> f32x4,
 ) {
-    let length = output.len();
-    let Some(last) = output.last_chunk::<8>() else {
-        let mut values = combine(padded(output), rows.map(|row| padded(&row[..length])));
-        return output.copy_from_slice(&values.as_mut_array()[..length]);
-    };
-    // The last eight overlap those before them, so they are computed before those change.
-    let end =
-        |row: &[f32]| f32x8::from_array(*row[length - 8..].first_chunk().expect("as long as the output"));
-    let last = combine((*last).into(), rows.map(end));
-    let chunks = output.as_chunks_mut::<8>().0;
-    let rows = rows.map(|row| &row.as_chunks::<8>().0[..chunks.len()]);
-    for index in 0..chunks.len() {
-        chunks[index] = combine(chunks[index].into(), rows.map(|row| row[index].into())).to_array();
+    let done = combine_runs::<RUN, ROWS>(output, rows, 0, &combine);
+    let done = combine_runs::<4, ROWS>(output, rows, done, &combine);
+    for (x, output) in (done..).zip(&mut output[done..]) {
+        *output = combine(f32x4::splat(*output), rows.map(|row| f32x4::splat(row[x]))).to_array()[0];
     }
-    output[length - 8..].copy_from_slice(last.as_array());
 }
 
-#[inline(never)]
-fn padded(few: &[f32]) -> f32x8 {
-    let mut values = [0.0; 8];
-    values[..few.len()].copy_from_slice(few);
-    values.into()
+/// Does the whole runs of a length from `start` on, and returns where they end.
+#[inline(always)]
+fn combine_runs<const LENGTH: usize, const ROWS: usize>(
+    output: &mut [f32],
+    rows: [&[f32]; ROWS],
+    start: usize,
+    combine: &impl Fn(f32x4, [f32x4; ROWS]) -> f32x4,
+) -> usize {
+    let runs = output[start..].as_chunks_mut::<LENGTH>().0;
+    let rows = rows.map(|row| &row[start..].as_chunks::<LENGTH>().0[..runs.len()]);
+    for index in 0..runs.len() {
+        for four in 0..LENGTH / 4 {
+            let output = &mut runs[index].as_chunks_mut().0[four];
+            *output =
+                combine((*output).into(), rows.map(|row| row[index].as_chunks().0[four].into())).to_array();
+        }
+    }
+    start + LENGTH * runs.len()
 }
 
 /// Sets `output` to the weighted sum of the taps. `SUBTRACT` takes the difference of each one's rows.
@@ -74,7 +80,7 @@ fn pass<const TAPS: usize, const ROWS: usize, const SUBTRACT: bool>(
     weights: [f32; TAPS],
     rows: [&[f32]; ROWS],
 ) {
-    let weights = std::hint::black_box(weights.map(f32x8::splat));
+    let weights = std::hint::black_box(weights.map(f32x4::splat));
     if adds {
         combine_rows(output, rows, |sum, values| sum + weigh::<_, _, SUBTRACT>(weights, values));
     } else {
@@ -84,10 +90,10 @@ fn pass<const TAPS: usize, const ROWS: usize, const SUBTRACT: bool>(
 
 #[inline(always)]
 fn weigh<const TAPS: usize, const ROWS: usize, const SUBTRACT: bool>(
-    weights: [f32x8; TAPS],
-    values: [f32x8; ROWS],
-) -> f32x8 {
-    let mut sum = f32x8::splat(-0.0);
+    weights: [f32x4; TAPS],
+    values: [f32x4; ROWS],
+) -> f32x4 {
+    let mut sum = f32x4::splat(-0.0);
     for tap in 0..TAPS {
         let (a, b) = (values[2 * tap], values[2 * tap + 1]);
         sum += if SUBTRACT { a - b } else { a + b } * weights[tap];

@@ -36,6 +36,14 @@ pub type Counts = [i16x8; 2];
 /// the one to its right in bit 2. Bits 0 and 1 are clear, so that it indexes a table in one step.
 pub type Heard = u8;
 
+/// A block's least θ / F − β L, as the upper half of its `f32`. That keeps the order, and rounds down.
+pub type Slack = i16;
+
+#[inline(always)]
+fn shortened(slack: f32) -> Slack {
+    (slack.to_bits() >> 16) as Slack
+}
+
 impl Block {
     /// With no stimulus, a neuron never fires.
     #[inline(always)]
@@ -57,7 +65,7 @@ impl Block {
     }
 
     /// Takes a step, given the row above the block, its own four and the one below. Returns its
-    /// pulses, a bit for each neuron, and its slack: it may sleep until [`Step::bar`] passes that.
+    /// pulses, a bit for each neuron, and its slack: it may sleep until [`Step::ready`] passes that.
     #[inline(always)]
     pub fn fire<const LINK_LASTS: bool>(
         &mut self,
@@ -65,7 +73,7 @@ impl Block {
         heard: [Heard; 6],
         step: &Step,
         [bar, link_weight, rise_weight]: [f32x4; 3],
-    ) -> (u16, f32) {
+    ) -> (u16, Slack) {
         let input = |row: usize, offset: usize| {
             f32x4::from_array(
                 *step.inputs[2 * usize::from(heard[row]) + offset..].first_chunk().expect("padded"),
@@ -91,7 +99,7 @@ impl Block {
         let fired = [i16x8::from_i32x8_saturate(upper), i16x8::from_i32x8_saturate(lower)];
         *counts = [counts[0] - fired[0], counts[1] - fired[1]];
         let least = slack[0].fast_min(slack[1]).fast_min(slack[2].fast_min(slack[3]));
-        (i8x16::from_i16x16_saturate(cast(fired)).to_bitmask() as u16, least.fast_reduce_min())
+        (i8x16::from_i16x16_saturate(cast(fired)).to_bitmask() as u16, shortened(least.fast_reduce_min()))
     }
 }
 
@@ -101,11 +109,13 @@ pub struct Step {
     inputs: [f32; 520],
     /// What is left of L and of θ, since the start of the epoch.
     link_kept: f32,
-    pub threshold_kept: f32,
+    threshold_kept: f32,
     /// A neuron fires if its slack is below this.
-    pub bar: f32,
+    bar: f32,
+    /// Below this slack, a block may fire without a pulse nearby.
+    pub ready: Slack,
     /// From this slack on, a block is too far from firing for its input to matter.
-    pub deaf: f32,
+    pub deaf: Slack,
     link_weight: f32,
     rise_weight: f32,
     /// Whether L fades more slowly than θ.
@@ -137,13 +147,20 @@ impl Step {
                 link_kept: link as f32,
                 threshold_kept: threshold as f32,
                 bar: (1.0 / threshold) as f32,
-                deaf: deaf / threshold as f32,
+                ready: shortened((1.0 / threshold) as f32) + 1,
+                deaf: shortened(deaf / threshold as f32) + 1,
                 link_weight: if link_lasts { link } else { link / threshold } as f32,
                 rise_weight: (1.0 / kept(threshold_decay, step + 1)) as f32,
                 link_lasts,
             }
         };
         (1..=steps.min(constants.steps)).map(step).collect()
+    }
+
+    /// [`Block::rebase`] for a block's slack.
+    #[inline]
+    pub fn rebase(&self, slack: Slack) -> Slack {
+        shortened(f32::from_bits((slack as u32) << 16) * self.threshold_kept)
     }
 
     /// What [`Block::fire`] takes, so that a loop keeps it in registers.

@@ -9,14 +9,14 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use bytemuck::cast;
-use wide::{f32x4, f32x8, i16x8, u16x8};
+use wide::{f32x4, i8x16, i16x8, u16x8};
 
 use super::NetworkConstants;
-use super::blocks::{Block, Counts, Step};
+use super::blocks::{Block, Counts, Slack, Step};
 use crate::raster::{Plane, Size};
 
-/// Blocks are checked for waking in groups of this many.
-const GROUP: usize = 8;
+/// Blocks are checked for waking in groups of two vectors.
+const GROUP: usize = 16;
 /// The blocks of a band fit in the second-level cache.
 const BAND: usize = 4096;
 /// A block's place in its band has 16 bits.
@@ -36,13 +36,13 @@ pub struct Network {
     pulses: Vec<u16>,
     /// What the even and the odd rows of each block hear, between two silent rows of blocks.
     heard: [Vec<[u8; 2]>; 2],
-    slack: Vec<f32>,
+    slack: Vec<Slack>,
 }
 
-/// Views a run of values as vectors.
+/// So many groups of values, from one on.
 #[inline(always)]
 fn groups<T>(values: &[T], start: usize, count: usize) -> &[[T; GROUP]] {
-    &values[start..].as_chunks().0[..count]
+    &black_box(&values[start..]).as_chunks().0[..count]
 }
 
 impl Network {
@@ -73,7 +73,7 @@ impl Network {
             counts: vec![Counts::default(); count],
             pulses: vec![0; count + stride + 2],
             heard: [(); 2].map(|()| vec![[0; 2]; count + 2 * stride]),
-            slack: vec![0.0; count],
+            slack: vec![0; count],
         }
     }
 
@@ -92,7 +92,7 @@ impl Network {
     #[inline(never)]
     fn rebase(&mut self, last: &Step) {
         self.blocks.iter_mut().for_each(|block| block.rebase(last));
-        self.slack.iter_mut().for_each(|slack| *slack *= last.threshold_kept);
+        self.slack.iter_mut().for_each(|slack| *slack = last.rebase(*slack));
     }
 
     /// A band of blocks takes all its steps before the next band starts, so that it stays in the cache.
@@ -107,8 +107,10 @@ impl Network {
                 if blocks.is_empty() {
                     continue;
                 }
-                let from = if blocks.start == 0 { 0 } else { blocks.start + self.stride };
-                self.listen(from..blocks.end + self.stride);
+                if blocks.start == 0 {
+                    self.listen(0, self.stride.div_ceil(GROUP));
+                }
+                self.listen(blocks.start + self.stride, blocks.len() / GROUP);
                 self.pulses[1..][blocks.clone()].fill(0);
                 let listed = self.wake(blocks.clone(), step, awake);
                 match step.link_lasts {
@@ -121,32 +123,39 @@ impl Network {
 
     /// Brings each block's pulses together with those to its left and right.
     #[inline(never)]
-    fn listen(&mut self, blocks: Range<usize>) {
-        let count = blocks.len();
-        let [left, own, right] = [0, 1, 2].map(|offset| &self.pulses[blocks.start + offset..][..count]);
-        let [even, odd] = &mut self.heard;
-        let (even, odd) = (
-            &mut even[self.stride + blocks.start..][..count],
-            &mut odd[self.stride + blocks.start..][..count],
-        );
-        let [high, low, last, first] = black_box([0xf0f0, 0x0f0f, 0x8888, 0x4444]);
-        for index in 0..count {
-            let edges = left[index] & last | right[index] << 2 & first;
-            even[index] = (own[index] << 4 & high | edges & low).to_le_bytes();
-            odd[index] = (own[index] & high | edges >> 4 & low).to_le_bytes();
+    fn listen(&mut self, start: usize, count: usize) {
+        let [left, own, right] = [0, 1, 2].map(|offset| groups(&self.pulses, start + offset, count));
+        let [even, odd] = self
+            .heard
+            .each_mut()
+            .map(|rows| &mut black_box(&mut rows[self.stride + start..]).as_chunks_mut::<GROUP>().0[..count]);
+        let [high, low, last, first] = black_box([0xf0f0, 0x0f0f, 0x8888, 0x4444].map(u16x8::splat));
+        for group in 0..count {
+            let [left, own, right]: [[u16x8; 2]; 3] =
+                [cast(left[group]), cast(own[group]), cast(right[group])];
+            let edges: [u16x8; 2] =
+                [left[0] & last | right[0] << 2 & first, left[1] & last | right[1] << 2 & first];
+            even[group] = cast::<[u16x8; 2], _>([
+                own[0] << 4 & high | edges[0] & low,
+                own[1] << 4 & high | edges[1] & low,
+            ]);
+            odd[group] = cast::<[u16x8; 2], _>([
+                own[0] & high | edges[0] >> 4 & low,
+                own[1] & high | edges[1] >> 4 & low,
+            ]);
         }
     }
 
     /// Lists the blocks that this step can change, from the first of `blocks`, and returns their number.
     #[inline(never)]
     fn wake(&self, blocks: Range<usize>, step: &Step, awake: &mut Awake) -> usize {
-        /// For each set of flags, the positions of those that are clear.
-        static CLEAR: [[u16; GROUP]; 256] = {
-            let (mut table, mut entry) = ([[0; GROUP]; 256], 0);
-            while entry < 256 * GROUP {
-                let (flags, bit) = (entry / GROUP, entry % GROUP);
-                if flags >> bit & 1 == 0 {
-                    table[flags][(!flags & ((1 << bit) - 1)).count_ones() as usize] = bit as u16;
+        /// For each set of eight flags, the positions of those that are set.
+        static POSITIONS: [[u16; 8]; 256] = {
+            let (mut table, mut entry) = ([[0; 8]; 256], 0);
+            while entry < 256 * 8 {
+                let (flags, bit) = (entry / 8, entry % 8);
+                if flags >> bit & 1 == 1 {
+                    table[flags][(flags & ((1 << bit) - 1)).count_ones() as usize] = bit as u16;
                 }
                 entry += 1;
             }
@@ -157,19 +166,21 @@ impl Network {
         let (above, below) = (groups(odd, start, count), groups(even, start + 2 * stride, count));
         let (even, odd) = (groups(even, start + stride, count), groups(odd, start + stride, count));
         let slack = groups(&self.slack, start, count);
-        let [bar, deaf] = black_box([step.bar, step.deaf].map(f32x8::splat));
-        let (mut first, stride, mut listed) = (u16x8::ZERO, black_box(u16x8::splat(GROUP as u16)), 0u16);
+        let [ready, deaf, zero, eight] = black_box([step.ready, step.deaf, 0, 8].map(i16x8::splat));
+        let (mut first, mut listed) = (zero, 0u16);
         for group in 0..count {
-            let load = |rows: &[[[u8; 2]; GROUP]]| -> u16x8 { cast(rows[group]) };
-            let under =
-                |level| i16x8::from_i32x8_saturate(cast(f32x8::from_array(slack[group]).simd_lt(level)));
-            let heard: u16x8 = load(even) | load(odd) | load(above) >> 8 | load(below) << 8;
-            let reasons = cast::<_, i16x8>(heard) & under(deaf) | under(bar);
-            let asleep = reasons.simd_eq(i16x8::ZERO).to_bitmask() as u8;
-            awake[usize::from(listed)..][..GROUP]
-                .copy_from_slice((first + u16x8::from_array(CLEAR[usize::from(asleep)])).as_array());
-            listed += asleep.count_zeros() as u16;
-            first += stride;
+            let reasons = |half: usize| {
+                let load = |rows: &[[[u8; 2]; GROUP]]| cast::<_, [u16x8; 2]>(rows[group])[half];
+                let heard: u16x8 = load(even) | load(odd) | load(above) >> 8 | load(below) << 8;
+                let slack = cast::<_, [i16x8; 2]>(slack[group])[half];
+                cast::<_, i16x8>(heard) & slack.simd_lt(deaf) | slack.simd_lt(ready)
+            };
+            let reasons = i8x16::from_i16x16_saturate(cast([reasons(0), reasons(1)]));
+            for flags in (!reasons.simd_eq(cast::<_, i8x16>(zero)).to_bitmask() as u16).to_le_bytes() {
+                let positions: [u16; 8] = cast(first + cast::<_, i16x8>(POSITIONS[usize::from(flags)]));
+                awake[usize::from(listed)..][..8].copy_from_slice(&positions);
+                (first, listed) = (first + eight, listed + flags.count_ones() as u16);
+            }
         }
         listed.into()
     }
@@ -188,7 +199,7 @@ impl Network {
             &mut black_box(&mut self.counts[start..])[..count],
         );
         let factors = black_box(step.factors());
-        for &index in awake {
+        for &index in black_box(awake) {
             let index = usize::from(index);
             let (even, odd) = (&even[index], &odd[index]);
             let heard = [above[index][1], even[0], odd[0], even[1], odd[1], below[index][0]];
