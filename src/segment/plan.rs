@@ -61,6 +61,9 @@ impl Plan {
             (Polarity::Auto, None) => memo.polarity(slices).await?,
             (polarity, _) => polarity == Polarity::Bright,
         };
+        if options.preset != SegmentPreset::Auto {
+            memo.shrink();
+        }
         match options.preset {
             SegmentPreset::Auto => auto::plan(slices, memo, bright, marks, options).await,
             SegmentPreset::Object => one_object::plan(slices, bright, marks, options).await,

@@ -15,6 +15,8 @@ type Scenes = Vec<(usize, Rc<Scene>)>;
 #[derive(Default)]
 pub struct Memo {
     survey: Option<Survey>,
+    /// What the survey saw, with bright objects high, until the first scene is made of it.
+    octave: Option<Octave>,
     polarity: Option<bool>,
     /// The scenes that were last tuned on, with their polarity and their slices.
     scenes: Option<(bool, Calibration, Scenes)>,
@@ -22,15 +24,40 @@ pub struct Memo {
 
 impl Memo {
     pub(super) async fn survey(&mut self, slices: &mut Slices) -> Result<Survey> {
+        if let Some(survey) = self.survey {
+            return Ok(survey);
+        }
+        let (grey, tones) = (slices.grey(slices.by_contrast[0]).await?, Tones::new(slices.range, true));
+        let whole = Octave::new(&grey.plane, tones, 1);
+        let survey = *self.survey.insert(Survey::of(&grey, tones, &whole));
+        self.octave = Some(whole.reduced(survey.scale));
+        Ok(survey)
+    }
+
+    /// The slice of highest contrast, at the working scale.
+    async fn take_octave(&mut self, slices: &mut Slices, bright: bool) -> Result<Octave> {
+        let scale = self.survey(slices).await?.scale;
+        if let Some(octave) = self.octave.take().filter(|_| bright) {
+            return Ok(octave);
+        }
         let grey = slices.grey(slices.by_contrast[0]).await?;
-        Ok(*self.survey.get_or_insert_with(|| Survey::of(&grey, Tones::new(slices.range, true))))
+        Ok(Octave::new(&grey.plane, Tones::new(slices.range, bright), scale))
+    }
+
+    /// Frees what only a scene would need.
+    pub fn shrink(&mut self) {
+        self.octave = None;
     }
 
     /// Whether objects are bright, judged on the slice of highest contrast.
     pub async fn polarity(&mut self, slices: &mut Slices) -> Result<bool> {
-        let (survey, grey) = (self.survey(slices).await?, slices.grey(slices.by_contrast[0]).await?);
-        let octave = || Octave::new(&grey.plane, Tones::new(slices.range, true), survey.scale);
-        Ok(*self.polarity.get_or_insert_with(|| objects_are_bright(&octave(), &survey)))
+        if let Some(bright) = self.polarity {
+            return Ok(bright);
+        }
+        let (survey, octave) = (self.survey(slices).await?, self.take_octave(slices, true).await?);
+        let bright = *self.polarity.insert(objects_are_bright(&octave, &survey));
+        self.octave = self.scenes.is_none().then_some(octave);
+        Ok(bright)
     }
 
     /// The scenes of the given slices, of which the first is that of highest contrast.
@@ -44,7 +71,7 @@ impl Memo {
         let (calibration, mut scenes) = match self.scenes.take().filter(|kept| kept.0 == bright) {
             Some((_, calibration, scenes)) => (calibration, scenes),
             None => {
-                let octave = Octave::new(&slices.grey(wanted[0]).await?.plane, tones, survey.scale);
+                let octave = self.take_octave(slices, bright).await?;
                 let calibration = Calibration::of(&octave, &survey);
                 (calibration, vec![(wanted[0], Rc::new(Scene::new(octave, calibration)))])
             }

@@ -102,10 +102,15 @@ impl Scene {
         weight.update(|gradient| larger(smaller(gradient, most) - least, 0.0).powi(2));
         let weights = reduce(&weight, cell);
         weight.zip_update(&smooth, |weight, value| weight * smaller(value, ceiling));
+        let weighted = reduce(&weight, cell);
+        // The detail takes its place: on a large image, fresh memory costs more than the filter.
+        drop(weight);
+        let mut detail = gaussian(&smooth, DETAIL_BLUR);
+        detail.zip_update(&smooth, |blurred, smooth| smooth - blurred);
         Self {
             floors: fold_blocks(&smooth, cell, smaller),
-            weighted: reduce(&weight, cell),
-            detail: smooth.zip_map(&gaussian(&smooth, DETAIL_BLUR), |a, b| a - b),
+            weighted,
+            detail,
             least_weight: 0.1 * least * least,
             backgrounds: Default::default(),
             sharp,

@@ -40,6 +40,10 @@ impl Octave {
         Self::of(if scale == 1 { clean } else { reduce(&clean, scale) })
     }
 
+    pub fn reduced(self, scale: usize) -> Self {
+        if scale == 1 { self } else { Self::of(reduce(&self.sharp, scale)) }
+    }
+
     /// The deviation of the gradient's noise, seen at the given pixels. `white` is what it would be
     /// if the noise of neighbouring pixels were independent.
     fn noise(&self, pixels: &[usize], white: f32, rounding: f32) -> f32 {
@@ -97,14 +101,14 @@ pub struct Survey {
 
 impl Survey {
     /// Halves the image for as long as its edges are lost in noise, or are needlessly wide.
-    pub fn of(grey: &Grey, tones: Tones) -> Self {
+    /// `whole` is the image's octave at full size.
+    pub fn of(grey: &Grey, tones: Tones, whole: &Octave) -> Self {
         let first = grey.plane.data[0];
         if let Some(&second) = grey.plane.data.iter().find(|&&value| value != first)
             && grey.plane.data.iter().all(|&value| value == first || value == second)
         {
             return Self { scale: 1, noise: 1e-3, has_objects: true, is_binary: true };
         }
-        let mut octave = Octave::new(&grey.plane, tones, 1);
         let known_pixels = |plane: &Plane, scale: usize| -> Vec<usize> {
             let place = |k: usize| (k % plane.width * scale, k / plane.width * scale);
             let is_known = |&k: &usize| grey.known.as_ref().is_none_or(|known| known[place(k)] != 0);
@@ -119,12 +123,14 @@ impl Survey {
             );
             (Self { scale, noise, has_objects: true, is_binary: false }, octave.edge_strength(noise))
         };
-        let (mut survey, mut strength) = look(&octave, 1);
+        let (mut octave, mut halved) = (whole, None);
+        let (mut survey, mut strength) = look(octave, 1);
         // An image too small to halve is taken as it is.
         let mut found = Self { has_objects: octave.sharp.data.len() < 4 * LEAST_PIXELS, ..survey };
         while octave.sharp.data.len() >= 4 * LEAST_PIXELS {
-            octave = Octave::of(reduce(&octave.sharp, 2));
-            let (coarser, coarser_strength) = look(&octave, 2 * survey.scale);
+            let next = Octave::of(reduce(&octave.sharp, 2));
+            octave = halved.insert(next);
+            let (coarser, coarser_strength) = look(octave, 2 * survey.scale);
             if strength > 0.0 && coarser_strength < OVERSAMPLED * strength {
                 found = survey;
                 let clarity = strength / survey.noise;
