@@ -1,5 +1,6 @@
 //! The host of a WebAssembly build: the worker in `www/engine/worker`.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::prelude::*;
@@ -15,6 +16,8 @@ extern "C" {
     fn js_read(content: &JsValue, offset: f64, buffer: &mut [u8]) -> std::result::Result<(), JsValue>;
     #[wasm_bindgen(catch, js_name = delegate)]
     async fn js_delegate(name: &str, task: JsValue) -> std::result::Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = discard)]
+    fn js_discard(message: JsValue);
     #[wasm_bindgen(js_name = report)]
     fn js_report(progress: JsValue);
     /// How many tasks that each need `bytes` of memory can run beside the caller.
@@ -109,9 +112,16 @@ pub async fn delegate<T: Task>(task: T) -> Result<T::Output> {
     let message = to_js(&task);
     drop(task);
     match js_delegate(std::any::type_name::<T>(), message).await {
-        Ok(output) => from_js(output),
+        Ok(output) => consume(output),
         Err(error) => Err(from_js(error)?),
     }
+}
+
+/// Reads a message between workers, and frees its buffers, which would otherwise pile up as garbage.
+pub(super) fn consume<T: DeserializeOwned>(message: JsValue) -> Result<T> {
+    let value = from_js(message.clone());
+    js_discard(message);
+    value
 }
 
 pub fn report(progress: &Progress) {

@@ -4,7 +4,8 @@ use std::any::type_name;
 
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, to_js};
+use super::host::consume;
+use super::to_js;
 use crate::Result;
 use crate::fuse::{focus, input, multimodal, paper};
 use crate::host::Task;
@@ -14,7 +15,7 @@ pub async fn run_task(name: String, task: JsValue) -> Result<JsValue> {
     macro_rules! dispatch {
         ($($task:ty,)*) => {
             $(if name == type_name::<$task>() {
-                return Ok(to_js(&from_js::<$task>(task)?.run().await?));
+                return Ok(to_js(&consume::<$task>(task)?.run().await?));
             })*
         };
     }

@@ -23,10 +23,14 @@ export function serve(port: Port): (message: ToWorker) => Promise<void> {
   let nextId = 0;
   let setup: Setup;
   let memory: WebAssembly.Memory;
+  // Buffers that are sent to a closed port are freed at once. Node 20 has no `ArrayBuffer.transfer`.
+  const { port1: bin, port2: closed } = new MessageChannel();
+  closed.close();
 
   // `wasm::host` imports these.
   const pulselabHost = {
     read: port.read,
+    discard: (message: unknown): void => bin.postMessage(null, [...buffersIn(message)]),
     report: (progress: bindings.Progress): void => send({ type: "progress", progress }),
     helpers: (bytes: number): number => Math.min(setup.cores, Math.floor(setup.memory / (bytes >>> 0 || 1))),
     delegate: (name: string, task: unknown): Promise<unknown> =>
