@@ -1,63 +1,53 @@
 // What is timed.
 //
-// `api(files)` prepares, and returns the work to time, which is given the number of its run.
+// `api(files)` prepares, and returns the work to time, which is given the number of its run. With
+// `isKept`, that work is done only once, so each run prepares afresh.
 // `page` opens `view` with `settings` and drops the files. Its time is that of the drop, or else of
-// `act`, which follows the drop and `prepare`. `largest` is in megapixels.
-import { decode, encode, fuse, fusionMetrics, openSegmentation, segment } from "pulselab";
+// one of the acts, which follows the drop. `largest` is in megapixels.
+import { decode, encode, fuse, openFusion, openSegmentation, segment } from "pulselab";
 import * as methods from "../tests/support/methods.js";
+import * as acts from "./acts.js";
 import { STACK, STROKE } from "./inputs.js";
 
-/** The papers' own methods, and the formats that are slow to write, are timed up to this size. */
-const MODEST = 3;
+/** The papers' own methods are timed up to this size. */
+const PAPERS = { largest: 3 };
 const PAIR = ["near.jpg", "far.jpg"];
 const CELLS = ["cells.tif"];
 const BATCH = Array(4).fill(CELLS[0]);
-
-const click = (name) => (page) => page.getByRole("button", { name }).first().click();
 
 function fusion(name, files, options, more) {
   const api = (sources) => async () => encode((await fuse(sources, options)).image, { format: "tiff" });
   return { name, files, api, page: { view: "fuse", settings: { fuse: options } }, isParallel: true, ...more };
 }
 
-async function segmentToFile(source, options) {
-  return encode((await segment(source, options)).mask, { format: "png" });
-}
+const segmentToFile = (options) => (sources) => async () =>
+  encode((await segment(sources, options)).mask, { format: "png" });
 
-function segmentation(options, largest) {
+function segmentation(options) {
   const isMarked = options.preset === "object";
   return {
     name: `segment ${options.preset}`,
     files: CELLS,
-    api:
-      ([source]) =>
-      () =>
-        segmentToFile(source, isMarked ? { ...options, strokes: [STROKE] } : options),
-    page: { view: "segment", settings: { segment: options }, ...(isMarked && drawing) },
+    api: segmentToFile(isMarked ? { ...options, strokes: [STROKE] } : options),
+    page: { view: "segment", settings: { segment: options }, ...(isMarked && acts.stroke) },
     isParallel: true,
-    largest,
+    ...(options.preset === "paper" && PAPERS),
   };
 }
 
-const drawing = {
-  prepare: click(/^Object$/),
-  async act(page) {
-    const { x, y, width, height } = await page.getByRole("application").boundingBox();
-    await page.mouse.move(x + width / 2, y + height / 2);
-    await page.mouse.down();
-    await page.mouse.move(x + width / 2 + 8, y + height / 2);
-    await page.mouse.up();
-  },
-};
+const SESSIONS = { segment: [openSegmentation, CELLS], fuse: [openFusion, PAIR] };
 
-/** Work on a segmentation that is already on screen. */
-function interaction(name, work, page) {
-  async function api([source]) {
-    const session = openSegmentation(source);
+/** Work on a result that is already on screen. */
+function interaction(name, view, work, act, more) {
+  const [open, files] = SESSIONS[view];
+  let session;
+  async function api(sources) {
+    session?.close();
+    session = open(sources);
     const result = await session.run();
-    return (run) => work(session, result, run);
+    return (run) => work(result, session, run);
   }
-  return { name, files: CELLS, api, page: { view: "segment", ...page } };
+  return { name, files, api, page: { view, ...act }, ...more };
 }
 
 /** Draws the whole mask about as large as a screen. */
@@ -67,111 +57,86 @@ function show(result) {
 }
 
 const DECODED = {
-  JPEG: ["near.jpg"],
-  PNG: ["photo.png"],
-  TIFF: ["photo.tif"],
-  "LZW TIFF": ["lzw.tif"],
-  DICOM: ["cells.dcm"],
-  BMP: ["photo.bmp"],
-  PNM: ["photo.ppm"],
-  "progressive JPEG": ["progressive.jpg"],
-  GIF: ["photo.gif", MODEST],
-  WebP: ["photo.webp", MODEST],
-  HEIC: ["photo.heic", MODEST],
+  JPEG: "near.jpg",
+  PNG: "photo.png",
+  TIFF: "photo.tif",
+  "LZW TIFF": "lzw.tif",
+  DICOM: "cells.dcm",
+  BMP: "photo.bmp",
+  PNM: "photo.ppm",
+  "progressive JPEG": "progressive.jpg",
+  GIF: "photo.gif",
+  WebP: "photo.webp",
+  HEIC: "photo.heic",
+  AVIF: "photo.avif",
 };
 
-/** On the page a file is never only decoded, so it gets the quickest segmentation too. */
-const OPENED = { view: "segment", settings: { segment: { preset: "otsu" } } };
+function decoding([format, file]) {
+  const api = (sources) => () => decode(sources[0]);
+  return {
+    name: `decode ${format}`,
+    files: [file],
+    // Only a browser reads AVIF.
+    api: format === "AVIF" ? undefined : api,
+    // This preset segments nothing until there is a stroke.
+    page: { view: "segment", settings: { segment: { preset: "object" } } },
+  };
+}
 
 export const CASES = [
   {
     name: "cold start",
     files: CELLS,
-    api:
-      ([source]) =>
-      () =>
-        segmentToFile(source),
+    api: segmentToFile(),
     page: { view: "segment", isCold: true },
     isCold: true,
     largest: 0.25,
   },
-  ...Object.entries(DECODED).map(([format, [file, largest]]) => ({
-    name: `decode ${format}`,
-    files: [file],
-    api:
-      ([source]) =>
-      () =>
-        decode(source),
-    largest,
-  })),
-  ...["png", "tiff", "jpeg"].map((format) => ({
-    name: `encode ${format.toUpperCase()}`,
-    files: ["photo.tif"],
-    async api([source]) {
-      const [image] = await decode(source);
-      return () => encode(image, { format });
-    },
-  })),
-  ...Object.entries({ JPEG: DECODED.JPEG, DICOM: DECODED.DICOM, HEIC: DECODED.HEIC, AVIF: ["photo.avif", MODEST] }).map(
-    ([format, [file, largest]]) => ({ name: `open and threshold ${format}`, files: [file], page: OPENED, largest }),
+  ...Object.entries(DECODED).map(decoding),
+  ...["PNG", "TIFF", "JPEG"].map((name) =>
+    interaction(
+      `encode ${name}`,
+      "fuse",
+      (result) => result.export({ kind: "fused" }, { format: name.toLowerCase() }),
+      acts.download(`Result, ${name}`),
+    ),
   ),
 
   fusion("fuse auto", PAIR, {}, { hasPeer: true }),
   fusion("fuse focus, unaligned", PAIR, { preset: "focus", focus: { align: "off" } }),
   fusion("fuse stack of 7, aligning", STACK, {}, { hasPeer: true }),
   fusion("fuse multimodal", ["near.jpg", "thermal.png"], { preset: "multimodal" }),
-  fusion("fuse paper, grey", ["near.png", "far.png"], { preset: "paper" }, { largest: MODEST }),
-  fusion("fuse paper", PAIR, { preset: "paper" }, { largest: MODEST }),
-  ...methods.COMPARED_FUSIONS.map((options) => {
-    // Each transform is timed with the plain rule, as in the paper's Table 1.
-    const plain = { rule: "coef-max", ...options };
-    return fusion(`fuse ${methods.nameOf(options)}`, PAIR, plain, { largest: MODEST });
-  }),
-  {
-    name: "fusion metrics",
-    files: [...PAIR, "photo.tif"],
-    api:
-      ([a, b, fused]) =>
-      () =>
-        fusionMetrics([a, b], fused),
-  },
-
-  ...methods.SEGMENTATION_PRESETS.map((options) =>
-    segmentation(options, options.preset === "paper" ? MODEST : undefined),
+  fusion("fuse paper, grey", ["near.png", "far.png"], { preset: "paper" }, PAPERS),
+  fusion("fuse paper", PAIR, { preset: "paper" }, PAPERS),
+  // Each transform is timed with the plain rule, as in the paper's Table 1.
+  ...methods.COMPARED_FUSIONS.map((options) =>
+    fusion(`fuse ${methods.nameOf(options)}`, PAIR, { rule: "coef-max", ...options }, PAPERS),
   ),
-  ...methods.COMPARED_SEGMENTATIONS.map((options) => segmentation(options, MODEST)),
+  interaction("fusion metrics", "fuse", (result) => result.metrics(), acts.openMetrics, { isKept: true }),
+
+  ...[...methods.SEGMENTATION_PRESETS, ...methods.COMPARED_SEGMENTATIONS].map(segmentation),
   interaction(
     "stroke",
-    async (session, _, run) =>
+    "segment",
+    async (_, session, run) =>
       show(await session.run({ strokes: [{ ...STROKE, path: { ...STROKE.path, radius: 2 + run } }] })),
-    drawing,
+    acts.stroke,
   ),
   interaction(
     "slider",
-    async (session, { level, levels }, run) => show(await session.run({ level: ((level + run) % levels) + 1 })),
-    { act: (page) => page.getByRole("slider", { name: "Outline level" }).press("ArrowRight") },
+    "segment",
+    async ({ level, levels }, session, run) => show(await session.run({ level: ((level + run) % levels) + 1 })),
+    acts.slide,
   ),
-  {
-    ...interaction("object table", (_, result) => result.objects({ sortBy: "area", limit: 100 }), {
-      act: click("Measurements"),
-    }),
+  interaction("object table", "segment", (result) => result.objects({ sortBy: "area", limit: 100 }), acts.openTable, {
     isKept: true,
-  },
-  { ...interaction("segmentation metrics", (_, result) => result.measures()), page: undefined },
+  }),
+  interaction("segmentation metrics", "segment", (result) => result.measures(), acts.openMetrics),
   {
     name: `batch of ${BATCH.length}`,
     files: BATCH,
-    api: (sources) => () =>
-      Promise.all(
-        sources.map((source) => segment(source, { csv: true }).then(({ mask }) => encode(mask, { format: "png" }))),
-      ),
-    page: {
-      view: "batch",
-      settings: { batch: { overlay: false } },
-      prepare: (page) => page.getByRole("radio", { name: "Segment each" }).check(),
-      act: click(/^Segment \d/),
-    },
+    api: (sources) => () => Promise.all(sources.map((source) => segmentToFile({ csv: true })([source])())),
+    page: { view: "batch", settings: { batch: { overlay: false } }, ...acts.runBatch },
     isParallel: true,
-    largest: 12,
   },
 ];

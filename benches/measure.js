@@ -18,9 +18,9 @@ function peakKib() {
 const prepare = (paths) => api(paths.map((path) => readFileSync(path)));
 
 async function best(paths) {
-  const work = await prepare(paths);
-  let mib;
+  let work, mib;
   const once = async (run) => {
+    if (!work || isKept) work = await prepare(paths);
     const start = performance.now();
     await work(run);
     const ms = performance.now() - start;
@@ -28,8 +28,7 @@ async function best(paths) {
     mib ??= peakKib() / 1024;
     return { ms };
   };
-  // Only a first run counts where the later ones find its work done.
-  const { ms } = await (isCold || isKept ? once(0) : bestOf(once));
+  const { ms } = await (isCold ? once(0) : bestOf(once));
   return { ms, mib };
 }
 

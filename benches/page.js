@@ -1,35 +1,15 @@
 // Times a case through the built page in Chromium, from the user's act to its pixels on screen.
 import { linkSync, mkdtempSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { launch, ready, startDrop } from "../tests/browser/support/browser.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { dragOver, launch, ready } from "../tests/browser/support/browser.js";
 import { serve } from "../tests/browser/support/server.js";
 import { bestOf } from "./repeat.js";
+import { watch } from "./watch.js";
 
 const WORK_MS = 180_000;
+/** A user does not act in the instant that a result appears. */
 const PAUSE_MS = 400;
-
-/** Runs in the page. It notes when the user last acted, when the screen last caught up, and long tasks. */
-function watch() {
-  const timing = (window.timing = { acted: 0, shown: 0, tasks: [] });
-  for (const type of ["drop", "pointerup", "keydown"]) {
-    addEventListener(type, () => (timing.acted = performance.now()), { capture: true });
-  }
-  new MutationObserver(() => {
-    timing.shown = 0;
-    if (document.documentElement.dataset.state !== "ready") return;
-    requestAnimationFrame(
-      () => (timing.shown = document.documentElement.dataset.state === "ready" && performance.now()),
-    );
-  }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
-  new PerformanceObserver((list) => timing.tasks.push(...list.getEntries())).observe({ type: "longtask" });
-}
-
-/** Runs in the page. */
-function timeSince(isCold) {
-  const start = isCold ? 0 : window.timing.acted;
-  const tasks = window.timing.tasks.filter((task) => task.startTime + task.duration > start);
-  return { ms: window.timing.shown - start, longest: Math.max(0, ...tasks.map((task) => task.duration)) };
-}
 
 /** A batch lists one file several times, and a drop needs each under its own name. */
 function distinct(paths) {
@@ -41,26 +21,30 @@ function distinct(paths) {
   });
 }
 
-async function shown(page) {
-  await page.waitForFunction(() => window.timing.shown > window.timing.acted, undefined, {
-    polling: 20,
-    timeout: WORK_MS,
-  });
+/** Asks nothing of the page while it works, since the answers would take its cores. */
+async function timed(page, finish, pause = PAUSE_MS) {
+  const late = sleep(WORK_MS, undefined, { ref: false });
+  const shown = Promise.race([page.evaluate(() => window.nextShown()), late]);
+  await sleep(pause);
+  await finish();
+  const times = await shown;
   const alerts = await page.getByRole("alert").allTextContents();
-  if (alerts.length) throw new Error(alerts.join(" "));
+  if (!times || alerts.length) throw new Error(alerts.join(" ") || "The page did not finish.");
+  return times;
 }
 
-async function walk(page, { view, prepare, act }, paths) {
-  await startDrop(page, distinct(paths));
-  await shown(page);
+async function walk(page, { view, prepare, aim, undo, isCold }, paths) {
+  let times = await timed(page, await dragOver(page, distinct(paths)), isCold ? 0 : PAUSE_MS);
   if (!page.url().includes(`view=${view}`)) {
     // The page took the drawn images for something else, so the time counts from this click.
-    await page.getByRole("navigation").getByRole("button", { name: view }).click();
-    await shown(page);
+    const turn = () => page.getByRole("navigation").getByRole("button", { name: view }).click();
+    times = await (aim ? turn() : timed(page, turn));
   }
   await prepare?.(page);
-  await act?.(page);
-  await shown(page);
+  if (aim) times = await timed(page, await aim(page));
+  await undo?.(page);
+  await ready(page);
+  return { ms: times.shown - (isCold ? 0 : times.acted) };
 }
 
 export async function openBrowser() {
@@ -69,25 +53,24 @@ export async function openBrowser() {
   async function measure(steps, paths, warmUp) {
     const { view, settings = {}, isCold } = steps;
     const fields = Object.entries(settings).map(([tool, options]) => [tool, JSON.stringify(options)]);
-    const url = `${site.url}#${new URLSearchParams([["view", view], ["format", "1"], ...fields])}`;
+    const link = `${site.url}#${new URLSearchParams([["view", view], ["format", "1"], ...fields])}`;
     // No service worker, whose first download would compete with what is timed.
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+    // A user who drops again on unsaved strokes is asked first.
+    page.on("dialog", (dialog) => dialog.accept());
     try {
       await page.addInitScript(watch);
-      await page.goto(url);
+      await page.goto(link);
       await ready(page);
-      // As through the API, the code has run once before. An act follows a drop in any case.
-      if (!isCold && !steps.act) await walk(page, steps, warmUp);
-      let longestTask = 0;
-      const once = async () => {
-        // A user does not drop again in the instant that a result appears.
-        if (!isCold) await page.waitForTimeout(PAUSE_MS);
-        await walk(page, steps, paths);
-        const { ms, longest } = await page.evaluate(timeSince, isCold);
-        longestTask = Math.max(longestTask, longest);
-        return { ms };
-      };
-      return { ...(await (isCold || steps.act ? once() : bestOf(once))), longestTask };
+      if (!isCold) {
+        // As through the API, the code has run once before.
+        await walk(page, steps, warmUp);
+        await page.evaluate(() => (window.longestTask = 0));
+      }
+      const once = () => walk(page, steps, paths);
+      const { ms } = await (isCold ? once() : bestOf(once));
+      await sleep(PAUSE_MS);
+      return { ms, longestTask: await page.evaluate(() => window.longestTask) };
     } finally {
       await page.close();
     }

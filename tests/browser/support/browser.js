@@ -24,18 +24,24 @@ export function onDisk(files) {
   return [...new Set(Object.keys(files).map((path) => join(root, path.split("/")[0])))];
 }
 
-/** Drops files and folders as a file manager does, and returns once the page has taken them. */
+/** Holds files and folders over the page as a file manager does, and returns what lets go of them. */
+export async function dragOver(page, paths) {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
+  const send = (type) => devtools.send("Input.dispatchDragEvent", { type, x: 100, y: 200, data });
+  await send("dragEnter");
+  await send("dragOver");
+  return () => send("drop");
+}
+
+/** Drops files and folders, and returns once the page has taken them. */
 export async function startDrop(page, paths) {
   await page.evaluate(() => {
     window.dropped = new Promise((resolve) => addEventListener("drop", () => resolve(), { once: true }));
   });
-  const devtools = await page.context().newCDPSession(page);
-  const data = { items: [], files: paths, dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await devtools.send("Input.dispatchDragEvent", { type, x: 100, y: 200, data });
-  }
+  const letGo = await dragOver(page, paths);
+  await letGo();
   await page.evaluate(() => window.dropped);
-  await devtools.detach();
 }
 
 /** Drops `{ "folder/name": bytes }`, and waits for the result. */
