@@ -19,17 +19,29 @@ pub struct Source {
     /// Present if the bytes are bare samples, and not a file.
     #[tsify(optional)]
     pub pixels: Option<(Layout, Metadata)>,
+    /// Present if the header has been read before.
+    #[tsify(optional, type = "unknown[]")]
+    pub pages: Option<Vec<Page>>,
+}
+
+impl Source {
+    pub async fn list(&self) -> Result<Vec<Page>> {
+        match &self.pages {
+            Some(pages) => Ok(pages.clone()),
+            None => codec::list_pages(self).await.map_err(|error| error.in_file(&self.name)),
+        }
+    }
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 impl Source {
     pub fn from_file(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.into(), blob: bytes.into(), pixels: None }
+        Self { name: name.into(), blob: bytes.into(), pixels: None, pages: None }
     }
 
     pub fn from_raster(name: &str, raster: &Raster) -> Self {
         let pixels = Some((raster.layout(), raster.metadata.clone()));
-        Self { name: name.into(), blob: raster.data.bytes().to_vec().into(), pixels }
+        Self { name: name.into(), blob: raster.data.bytes().to_vec().into(), pixels, pages: None }
     }
 }
 
@@ -67,8 +79,8 @@ impl Frame {
 pub async fn frames(sources: &[Source]) -> Result<Vec<Frame>> {
     let mut frames = Vec::new();
     for (source_index, source) in sources.iter().enumerate() {
-        let pages = codec::list_pages(source).await.map_err(|error| error.in_file(&source.name))?;
-        let count = pages.len();
+        let pages = source.list().await?;
+        let (count, source) = (pages.len(), Source { pages: None, ..source.clone() });
         for (page, Page { layout, pixel_size, recipe, slice, place }) in pages.into_iter().enumerate() {
             let name = match count {
                 1 => source.name.clone(),

@@ -51,10 +51,22 @@ async fn frames_to_hold(sources: Vec<Ts<Source>>) -> Result<Vec<Frame>> {
     Ok(frames)
 }
 
+#[derive(Serialize, Tsify)]
+pub struct Inspection {
+    frames: Vec<FrameInfo>,
+    /// As they were given, but with their pages.
+    #[tsify(type = "SourceHandle[]")]
+    sources: Vec<Source>,
+}
+
 #[wasm_bindgen]
-pub async fn inspect(sources: Vec<Ts<Source>>) -> Result<Vec<Ts<FrameInfo>>> {
-    let frames = frames(&take_all(sources)?).await?;
-    Ok(frames.into_iter().map(|frame| give(&frame.into())).collect())
+pub async fn inspect(sources: Vec<Ts<Source>>) -> Result<Ts<Inspection>> {
+    let mut sources = take_all(sources)?;
+    for source in &mut sources {
+        source.pages = Some(source.list().await?);
+    }
+    let frames = frames(&sources).await?.into_iter().map(FrameInfo::from).collect();
+    Ok(give(&Inspection { frames, sources }))
 }
 
 #[wasm_bindgen]

@@ -11,6 +11,7 @@ import { opening } from "./open.js";
 import { SegmentView } from "./segment/view.js";
 import { segmentSources, type View, view } from "./state/library.js";
 import { dismiss, notices } from "./state/notices.js";
+import { useWaited } from "./state/patience.js";
 import { defaults } from "./state/settings.js";
 import { FileButton, IconButton } from "./ui/buttons.js";
 
@@ -81,6 +82,15 @@ function Bar({ current }: { current: string }): JSX.Element {
   );
 }
 
+function Opening(): JSX.Element | null {
+  return useWaited() ? (
+    <div class="opening floating row" role="status">
+      <span class="spinner" /> Opening…
+      <IconButton icon="close" label="Stop opening" onClick={() => opening.value?.abort()} />
+    </div>
+  ) : null;
+}
+
 function Messages(): JSX.Element {
   return (
     <aside aria-label="Messages">
@@ -105,12 +115,7 @@ function Messages(): JSX.Element {
           </div>
         ))}
       </div>
-      {opening.value && (
-        <div class="opening floating row" role="status">
-          <span class="spinner" /> Opening…
-          <IconButton icon="close" label="Stop opening" onClick={() => opening.value?.abort()} />
-        </div>
-      )}
+      {opening.value && <Opening />}
       {dragging.value && <div class="veil">{dropPrompt()}</div>}
     </aside>
   );

@@ -49,9 +49,16 @@ function sharePixels(source: Raster | CanvasPixels, name: string): SourceHandle 
   return { name, blob, pixels: [{ width, height, channels, sampleType }, metadata] };
 }
 
+const listed = new WeakMap<object, SourceHandle["pages"]>();
+
+/** Spares later calls a file's header. Bytes may change, and a long list would slow every message. */
+export function keepPages(source: Source, { pages }: SourceHandle): void {
+  if (source instanceof Blob && pages?.length === 1) listed.set(source, pages);
+}
+
 export function share(source: Source, unnamed = "The image"): SourceHandle {
   if (!(source instanceof Blob || source instanceof Uint8Array)) return sharePixels(source, unnamed);
-  return { name: (source as Partial<File>).name || unnamed, blob: platform.share(source) };
+  return { name: (source as Partial<File>).name || unnamed, blob: platform.share(source), pages: listed.get(source) };
 }
 
 export function shareAll(sources: readonly Source[]): SourceHandle[] {

@@ -1,4 +1,4 @@
-import { json, share, shareAll, type Source, split } from "./arguments.js";
+import { json, keepPages, share, shareAll, type Source, split } from "./arguments.js";
 import type { EncodeOptions, FrameInfo, Raster, Region } from "./generated/pulselab.js";
 import { call, type Controls } from "./pool.js";
 import { Session } from "./session.js";
@@ -16,7 +16,10 @@ export async function encode(image: Source | Source[], options: EncodeOptions & 
 
 /** Lists the pages of the sources from their headers alone, in the order in which other calls use them. */
 export async function inspect(sources: Source[], controls?: Controls): Promise<FrameInfo[]> {
-  return call("inspect", [shareAll(sources)], controls);
+  const given = Array.isArray(sources) ? [...sources] : sources;
+  const inspection = await call("inspect", [shareAll(given)], controls);
+  given.forEach((source, index) => keepPages(source, inspection.sources[index]!));
+  return inspection.frames;
 }
 
 /** Images held in a worker, to be shown. `frame` counts pages as `inspect` lists them. */

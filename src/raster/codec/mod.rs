@@ -33,14 +33,14 @@ pub const MAX_PAGES: usize = 10_000;
 pub const MAX_BYTES: u64 = 1 << 30;
 
 /// What a file's header says of one page.
-#[derive(Clone)]
-pub(super) struct Page {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page {
     /// Of the upright image.
-    pub layout: Layout,
-    pub pixel_size: Option<PixelSize>,
-    pub recipe: Option<String>,
-    pub slice: Option<Slice>,
-    pub place: Place,
+    pub(super) layout: Layout,
+    pub(super) pixel_size: Option<PixelSize>,
+    pub(super) recipe: Option<String>,
+    pub(super) slice: Option<Slice>,
+    pub(super) place: Place,
 }
 
 /// How to reach a page's pixels without listing the file again.

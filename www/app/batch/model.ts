@@ -1,9 +1,10 @@
 import { computed, effect, type Signal, signal, untracked } from "@preact/signals";
-import { type Progress, toCsv } from "pulselab";
+import { toCsv } from "pulselab";
 import { Archive, forSpreadsheets } from "../files/save.js";
 import { Job } from "../state/job.js";
 import { isStray, items, library, view } from "../state/library.js";
 import { modelOf } from "../state/model.js";
+import { paced } from "../state/patience.js";
 import { settingsFile } from "../state/settings-file.js";
 import { percent } from "../ui/format.js";
 import { STAGES } from "../ui/status.js";
@@ -56,10 +57,11 @@ export class Batch {
     const lane = async (): Promise<void> => {
       for (const [index, task] of queue) {
         outcomes[index].value = "Working…";
-        const onProgress = ({ stage, done, total }: Progress): void => {
+        const reports = paced(({ stage, done, total }) => {
           outcomes[index].value = `${STAGES[stage]}, ${percent(done / (total || 1))}…`;
-        };
-        const outcome = await task.run(archive, { signal, onProgress }).catch((error: Error) => error);
+        });
+        const outcome = await task.run(archive, { signal, onProgress: reports.add }).catch((error: Error) => error);
+        reports.stop();
         outcomes[index].value = signal.aborted ? undefined : outcome;
         signal.throwIfAborted();
         this.finished.value++;

@@ -1,6 +1,7 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Controls, Progress } from "pulselab";
 import { computing, drawing, nextTask, until } from "./activity.js";
+import { paced } from "./patience.js";
 
 type Work<T> = (controls: Required<Controls>) => Promise<T>;
 
@@ -80,11 +81,6 @@ export class Job<T> {
   }
 
   async #drain({ signal }: AbortController): Promise<void> {
-    const onProgress = (progress: Progress): void => {
-      // The last preview stays through the stages that have none.
-      const preview = progress.preview ?? this.progress.value?.preview;
-      if (!signal.aborted) this.progress.value = { ...progress, preview };
-    };
     while (this.#next) {
       const work = this.#next;
       this.#next = undefined;
@@ -94,10 +90,12 @@ export class Job<T> {
         this.error.value = undefined;
       });
       const start = performance.now();
-      const [result, error] = await work({ signal, onProgress }).then(
+      const reports = paced((progress) => signal.aborted || (this.progress.value = progress));
+      const [result, error] = await work({ signal, onProgress: reports.add }).then(
         (result): [T] => [result],
         (error: Error): [undefined, Error] => [undefined, error],
       );
+      reports.stop();
       if (signal.aborted) return;
       batch(() => {
         this.seconds.value = (performance.now() - start) / 1000;

@@ -54,6 +54,7 @@ export async function followLink(): Promise<void> {
     const link = currentLink();
     if (view.value !== shown) history.pushState(true, "", link);
     shown = view.value;
+    if (history.state && link === location.href) return undefined;
     const timer = setTimeout(() => history.replaceState(true, "", link), SETTLE_MS);
     return () => clearTimeout(timer);
   });

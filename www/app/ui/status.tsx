@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Stage } from "pulselab";
 import type { Job } from "../state/job.js";
+import { useWaited } from "../state/patience.js";
 import { Button } from "./buttons.js";
 
 export const STAGES: Record<Stage, string> = {
@@ -12,22 +13,25 @@ export const STAGES: Record<Stage, string> = {
   measuring: "Measuring",
 };
 
+function Running({ job }: { job: Job<unknown> }): JSX.Element | null {
+  if (!useWaited()) return null;
+  const progress = job.progress.value;
+  const stage = progress ? STAGES[progress.stage] : "Working";
+  return (
+    <div class="status floating">
+      <div>
+        <span role="status">{stage}…</span>
+        <progress aria-label={stage} max={progress?.total || 1} value={progress?.done ?? 0} />
+      </div>
+      <Button onClick={() => job.cancel()}>Cancel</Button>
+    </div>
+  );
+}
+
 /** A job's stage and progress, or why it has no result. `children` are ways to put a failure right. */
 export function Status({ job, children }: { job: Job<unknown>; children?: ComponentChildren }): JSX.Element | null {
   const retry = <Button onClick={() => job.retry()}>Run again</Button>;
-  if (job.running.value) {
-    const progress = job.progress.value;
-    const stage = progress ? STAGES[progress.stage] : "Working";
-    return (
-      <div key="running" class="status floating running">
-        <div>
-          <span role="status">{stage}…</span>
-          <progress aria-label={stage} max={progress?.total || 1} value={progress?.done ?? 0} />
-        </div>
-        <Button onClick={() => job.cancel()}>Cancel</Button>
-      </div>
-    );
-  }
+  if (job.running.value) return <Running job={job} />;
   if (job.error.value) {
     return (
       <div key="failed" class="status floating failed">

@@ -1,9 +1,9 @@
 // The input files as they are, before there is a result to show.
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { type FrameInfo, openImages } from "pulselab";
 import type { Job } from "../state/job.js";
+import { useWaited } from "../state/patience.js";
 import { samples } from "../ui/format.js";
 import type { Picture } from "./picture.js";
 import type { Layer } from "./scene.js";
@@ -44,13 +44,8 @@ export function Preview({
   job: Job<unknown>;
 }): JSX.Element {
   const picture = useFrames(files, frames)[frame];
-  const waited = useSignal(false);
-  useEffect(() => {
-    const timer = setTimeout(() => (waited.value = true), PATIENCE_MS);
-    return () => clearTimeout(timer);
-  }, []);
-
-  const sketch = waited.value ? job.progress.value?.preview : undefined;
+  const waited = useWaited(PATIENCE_MS);
+  const sketch = waited ? job.progress.value?.preview : undefined;
   const sketched = useMemo((): Layer | undefined => {
     if (!sketch) return undefined;
     const { width, height } = sketch;
@@ -58,7 +53,7 @@ export function Preview({
     return { name: "preview", picture: { width, height, draw: async () => sketch }, matrix };
   }, [sketch]);
 
-  const layers = sketched ? [sketched] : waited.value || !job.running.value ? [{ name: "preview", picture }] : [];
+  const layers = sketched ? [sketched] : waited || !job.running.value ? [{ name: "preview", picture }] : [];
   return (
     <Viewer label={frames[frame].name} size={picture} layers={layers} probe={sketch ? undefined : picture.probe} />
   );
