@@ -10,6 +10,7 @@ import { watch } from "./watch.js";
 const WORK_MS = 180_000;
 /** A user does not act in the instant that a result appears. */
 const PAUSE_MS = 400;
+const SETTLE_MS = 3000;
 
 /** A batch lists one file several times, and a drop needs each under its own name. */
 function distinct(paths) {
@@ -60,6 +61,8 @@ export async function openBrowser() {
     page.on("dialog", (dialog) => dialog.accept());
     try {
       await page.addInitScript(watch);
+      // A user's browser and its tab have finished starting.
+      if (isCold) await sleep(SETTLE_MS);
       await page.goto(link);
       await ready(page);
       if (!isCold) {

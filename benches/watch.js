@@ -1,29 +1,41 @@
 /**
- * Runs in the page. `window.nextShown()` gives when the user next acts, and when the browser presents
- * the frame in which the page has caught up. `window.longestTask` is 0 unless a task passed 50 ms.
+ * Runs in the page. Once the page has caught up with the user's next act, `window.nextShown()` gives the
+ * time of that act, and of the frame that showed the last change. `window.longestTask` is 0 up to 50 ms.
  */
 export function watch() {
-  let acted, mark, resolve;
+  let acted, mark, shown, resolve;
   window.nextShown = () => {
-    acted = undefined;
+    mark?.remove();
+    acted = shown = mark = undefined;
     return new Promise((settle) => (resolve = settle));
   };
   for (const type of ["drop", "pointerup", "keydown"]) {
     addEventListener(type, () => (acted = performance.now()), { capture: true });
   }
 
-  // A browser tells when it presented marked text, but not a canvas. So a dot goes into the same frame.
-  new MutationObserver(() => {
+  // A browser tells when it presented marked text, but not a canvas. So a dot goes with each change.
+  function changed() {
+    if (acted === undefined) return;
     mark?.remove();
-    mark = undefined;
-    if (document.documentElement.dataset.state !== "ready" || acted === undefined) return;
+    shown = undefined;
     mark = Object.assign(document.createElement("div"), { textContent: ".", elementTiming: "shown" });
     Object.assign(mark.style, { position: "fixed", top: 0, left: 0 });
     document.body.append(mark);
-  }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+  }
+  const { drawImage } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.drawImage = function (...args) {
+    drawImage.apply(this, args);
+    changed();
+  };
+  const settle = () => shown && document.documentElement.dataset.state === "ready" && resolve({ acted, shown });
+  addEventListener("DOMContentLoaded", () => {
+    const anything = { subtree: true, childList: true, attributes: true, characterData: true };
+    new MutationObserver(changed).observe(document.getElementById("app"), anything);
+    new MutationObserver(settle).observe(document.documentElement, { attributes: true });
+  });
   new PerformanceObserver((list) => {
-    const entry = list.getEntries().find(({ element }) => element === mark);
-    if (entry) resolve({ acted, shown: entry.renderTime });
+    shown ??= list.getEntries().find(({ element }) => element === mark)?.renderTime;
+    settle();
   }).observe({ type: "element" });
 
   window.longestTask = 0;

@@ -1,11 +1,14 @@
-const FOUR_DIGITS = new Intl.NumberFormat("en", {
+const FOUR_DIGITS = {
   maximumSignificantDigits: 4,
   maximumFractionDigits: 0,
   roundingPriority: "morePrecision",
-});
+} as const;
+/** Made on first use, since it takes as long as the rest of the page's start. */
+let format: Intl.NumberFormat | undefined;
 
 /** A measurement, to four significant digits or to the unit. */
-export const figure = (value: number): string => (Number.isFinite(value) ? FOUR_DIGITS.format(value) : "–");
+export const figure = (value: number): string =>
+  Number.isFinite(value) ? (format ??= new Intl.NumberFormat("en", FOUR_DIGITS)).format(value) : "–";
 
 export const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
