@@ -230,6 +230,16 @@ async fn follow(
     Ok(())
 }
 
+/// Whether the first marked object is brighter than its slice. The waves do not depend on it.
+pub async fn is_bright(slices: &mut Slices, marks: &[Vec<Mark>]) -> Result<bool> {
+    let Some(slice) = marks.iter().position(|marks| marks.iter().any(|mark| mark.object)) else {
+        return Ok(true);
+    };
+    let plane = &slices.grey(slice).await?.plane;
+    let on_object = marks[slice].iter().filter(|mark| mark.object).map(|mark| plane[(mark.x, mark.y)]);
+    Ok(quantile(&mut on_object.collect::<Vec<_>>(), 0.5) >= plane.mean())
+}
+
 pub async fn plan(
     slices: &mut Slices,
     bright: bool,

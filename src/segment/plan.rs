@@ -58,6 +58,9 @@ impl Plan {
     ) -> Result<Self> {
         let bright = match (options.polarity, marked_polarity(slices, &marks).await?) {
             (Polarity::Auto, Some(bright)) => bright,
+            (Polarity::Auto, None) if options.preset == SegmentPreset::Object => {
+                one_object::is_bright(slices, &marks).await?
+            }
             (Polarity::Auto, None) => memo.polarity(slices).await?,
             (polarity, _) => polarity == Polarity::Bright,
         };

@@ -1,6 +1,7 @@
 //! Strokes, for all objects and for one.
 
 use pulselab::raster::Plane;
+use pulselab::segment::Polarity;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -76,6 +77,14 @@ fn the_preset_object_outlines_only_what_is_marked() {
             .assert_finds(&lesion, 1, 0.95);
     }
     assert_eq!(segment(image, json!({ "preset": "object" })).summary.count, 0);
+}
+
+#[test]
+fn the_preset_object_reports_the_polarity_of_what_is_marked() {
+    let image = head(35).1;
+    let options = json!({ "preset": "object", "strokes": [stroke("object", 0, &[(110, 150)])] });
+    assert_eq!(segment(image.clone(), options.clone()).summary.polarity, Polarity::Bright);
+    assert_eq!(segment(image.map(|value| 255 - value), options).summary.polarity, Polarity::Dark);
 }
 
 #[test]
