@@ -13,7 +13,7 @@ use futures_util::TryStreamExt;
 pub(super) use survey::Surveyor;
 
 use super::geometry::Map;
-use super::input::{Input, Place, common_size, unify};
+use super::input::{Input, common_size, unify};
 use super::layers::Origins;
 use super::{FocusOptions, Fused, patch};
 use crate::Result;
@@ -81,9 +81,9 @@ impl Stack {
         };
         let layout = Layout { width: size.0, height: size.1, ..self.layout };
         let bytes_each = 3 * size.0 * size.1 * layout.channels * layout.sample_type.bytes();
-        let mut base = host::in_order([Place(inputs[ranking[0]].clone(), size)], bytes_each);
         let mut cuttings = host::in_order(ranks.iter().map(cut), bytes_each);
-        let base = base.try_next().await?.expect("one task has one output");
+        // Read here, since sending a whole frame takes two more copies of it.
+        let base = inputs[ranking[0]].placed(size).await?;
         let placed_reference = is_viewed.then(|| base.clone());
         // The reference frame may lack the colour that others have, or have an alpha that they lack.
         let (mut image, mut done) = (patch::convert(base, layout), 0);

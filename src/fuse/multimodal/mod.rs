@@ -15,7 +15,7 @@ pub(super) use self::placement::same_shape;
 use super::input::{Input, unify};
 use super::patch::{self, Patch, Pixel, opacity, with_opacity};
 use super::{Fused, MultimodalOptions};
-use crate::host::{self, Stage};
+use crate::host::{self, Stage, Task};
 use crate::raster::resample::enlarge_window;
 use crate::raster::{Plane, Raster, Rectangle, larger, smaller};
 use crate::{Error, ErrorCode, Result};
@@ -42,9 +42,14 @@ pub(super) async fn fuse(mut inputs: Vec<Input>, options: &MultimodalOptions) ->
 
     Stage::Reading.report(0, inputs.len());
     let factor = ((size.0 * size.1) as f32 / WORKING_PIXELS).sqrt().ceil() as usize;
-    let reads = inputs.iter().map(|input| ReadSensor(input.clone(), size, factor));
-    let (rasters, sensors): (Vec<_>, Vec<_>) =
-        host::in_order(reads, 24 * size.0 * size.1).try_collect().await?;
+    let mut reads: Vec<_> = inputs.iter().map(|input| ReadSensor(input.clone(), size, factor)).collect();
+    // The largest source is read here, since sending it takes two more copies.
+    let own = reads.remove(reference);
+    let others = host::in_order(reads, 24 * size.0 * size.1);
+    let own = own.run().await?;
+    let mut read: Vec<_> = others.try_collect().await?;
+    read.insert(reference, own);
+    let (rasters, sensors): (Vec<_>, Vec<_>) = read.into_iter().unzip();
 
     Stage::Fusing.report(0, 2);
     let (fused, shares) = luma::fuse(&sensors);
