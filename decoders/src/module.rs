@@ -25,18 +25,26 @@ pub fn describe_simple(head: &[u8]) -> Result<String, String> {
     crate::simple::describe(head).map(json).map_err(json)
 }
 
+// A file comes straight from its source, and its samples are only lent, since each copy of a large
+// image costs as much as decoding it.
+#[cfg(feature = "extras-module")]
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = pulselabHost)]
+    fn read(content: &JsValue, offset: f64, buffer: &mut [u8]) -> Result<(), JsValue>;
+    #[wasm_bindgen(typescript_type = "(samples: Uint8Array) => void")]
+    pub type Taker;
+    #[wasm_bindgen(method)]
+    fn call(this: &Taker, context: &JsValue, samples: &[u8]);
+}
+
 #[cfg(feature = "extras-module")]
 #[wasm_bindgen(js_name = decodeSimple)]
-pub fn decode_simple(content: &JsValue, size: f64, frame: usize) -> Result<Vec<u8>, String> {
-    #[wasm_bindgen(js_namespace = pulselabHost)]
-    extern "C" {
-        #[wasm_bindgen(catch)]
-        fn read(content: &JsValue, offset: f64, buffer: &mut [u8]) -> Result<(), JsValue>;
-    }
-    // The file comes straight from its source, since each copy of a large one costs as much as decoding it.
+pub fn decode_simple(content: &JsValue, size: f64, frame: usize, taker: &Taker) -> Result<(), String> {
     let mut file = vec![0; size as usize];
     read(content, 0.0, &mut file).map_err(|_| json(crate::Refusal::CutShort))?;
-    crate::simple::decode(&file, frame).map_err(json)
+    taker.call(&JsValue::NULL, &crate::simple::decode(&file, frame).map_err(json)?);
+    Ok(())
 }
 
 #[cfg(feature = "extras-module")]

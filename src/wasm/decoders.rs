@@ -1,5 +1,8 @@
 //! The decoders that `www/engine/decoders` loads only when a file needs them.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use js_sys::{Float32Array, Uint8Array};
 use pulselab_decoders::{dicom, simple};
 use serde::de::DeserializeOwned;
@@ -54,7 +57,11 @@ pub async fn describe_simple(head: &[u8]) -> Answer<simple::Header> {
 }
 
 pub async fn decode_simple(file: &Blob, frame: usize) -> Answer<Vec<u8>> {
-    Ok(call("decodeSimple", vec![to_js(file), frame.into()]).await?.map(bytes))
+    let samples = Rc::new(Cell::new(Vec::new()));
+    let taken = samples.clone();
+    let take = Closure::<dyn Fn(JsValue)>::new(move |lent| taken.set(bytes(lent)));
+    let arguments = vec![to_js(file), frame.into(), take.as_ref().clone()];
+    Ok(call("decodeSimple", arguments).await?.map(|_| samples.take()))
 }
 
 pub async fn inks_to_srgb(inks: &[u8], icc: &[u8]) -> Answer<Vec<u8>> {

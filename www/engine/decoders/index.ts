@@ -48,8 +48,10 @@ export function serveDecoders({ decoders: urls, compile, read }: Port): void {
     describeDicom: after(loadDicom, dicom.describeDicom),
     decodeDicom: after(loadDicom, dicom.decodeDicom),
     describeSimple: after(loadExtras, extras.describeSimple),
-    decodeSimple: after(loadExtras, ({ content, size }: SharedBytes, frame: number) =>
-      extras.decodeSimple(content, size, frame),
+    decodeSimple: after(
+      loadExtras,
+      ({ content, size }: SharedBytes, frame: number, take: (samples: Uint8Array) => void) =>
+        extras.decodeSimple(content, size, frame, take),
     ),
     inksToSrgb: after(loadExtras, extras.inksToSrgb),
     describeHeif: async (codec: Codec, file: SharedBytes): Promise<Layout> =>
