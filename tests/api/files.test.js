@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, openAsBlob, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, test } from "node:test";
+import { describe, mock, test } from "node:test";
 import { PNG } from "pngjs";
 import { decode, encode, inspect, openImages } from "pulselab";
 import {
@@ -46,6 +46,17 @@ describe("decode and encode", () => {
     const types = [Uint8Array, Uint16Array, Int16Array, Uint32Array, Int32Array, Float32Array];
     const pages = types.map((Samples) => draw(7, 5, (x, y) => x * 1000.5 - y * 3000, { Samples }));
     assert.deepEqual((await decode(await encode(pages, { format: "tiff" }))).map(pixelsOf), pages);
+  });
+
+  test("inspect spares later calls the header of a Blob, but not of bytes, which may change", async () => {
+    const bytes = await encode(noise(9, 8), { format: "tiff" });
+    const blob = new Blob([bytes]);
+    await inspect([blob, bytes]);
+    const slice = mock.method(blob, "slice");
+    assert.equal((await inspect([blob]))[0].layout.width, 9);
+    assert.equal(slice.mock.callCount(), 0);
+    bytes.set(await encode(noise(8, 9), { format: "tiff" }));
+    assert.equal((await inspect([bytes]))[0].layout.width, 8);
   });
 
   test("inspect reads back the recipe and the scale from the header", async () => {
@@ -123,6 +134,14 @@ describe("DICOM", () => {
       activity.data,
       Float32Array.from(image.data, (value) => value / 4),
     );
+  });
+
+  test("a file that was inspected alone reads as before, and still joins its series", async () => {
+    const slices = () => [2.5, -2.5].map((z) => new File([dicom(twelveBit(1), { z, spacing: [0.5, 0.25] })], `${z}`));
+    const inspected = slices();
+    for (const file of inspected) await inspect([file]);
+    assert.deepEqual(await inspect(inspected), await inspect(slices()));
+    assert.deepEqual(await decode(inspected[0]), await decode(slices()[0]));
   });
 
   test("orders a series by position, and measures its spacing", async () => {

@@ -46,8 +46,8 @@ export interface Plan {
 
 export const NO_MATCH = "No other image matches it.";
 
-/** Up to this many pixels are segmented at once. One image takes about one core. */
-const PIXELS_AT_ONCE = 32e6;
+/** So many pixels are segmented at once, in about a quarter of the memory. One image takes one core. */
+const PIXELS_AT_ONCE = 8e6 * ((navigator as { deviceMemory?: number }).deviceMemory ?? 4);
 
 /** Named by their paths, which messages and the table of objects then give. */
 const filesOf = (some: Item[]): File[] => some.map(({ file, path }) => new File([file], path));

@@ -41,7 +41,7 @@ function Running({ model }: { model: Batch }): JSX.Element {
   const work = counted(isFusing ? tasks.filter(isFusable).length : tasks.length, isFusing ? "group" : "image");
 
   function save(): void {
-    download("pulselab-batch.zip", zip!);
+    void download("pulselab-batch.zip", zip!);
     markAllSaved();
   }
 

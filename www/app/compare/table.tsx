@@ -40,7 +40,7 @@ export function Table<T>({ title, fileName, headings, columns, rows }: Props<T>)
       ...(hasProblem ? [outcome?.problem ?? ""] : []),
     ]);
     const header = [...headings, ...columns.map((column) => column.title), ...(hasProblem ? ["Problem"] : [])];
-    download(`${fileName}.csv`, forSpreadsheets(await toCsv([header, ...lines])));
+    await download(`${fileName}.csv`, forSpreadsheets(await toCsv([header, ...lines])));
   }
 
   /** Rows compete with those that share every name but the last. */

@@ -4,11 +4,22 @@ import { safePath } from "./names.js";
 
 /** Long enough for a "Save as" dialogue to be answered. */
 const LINK_MS = 5 * 60_000;
-/** The checksum of this many bytes takes a few milliseconds. */
+/** A copy or a checksum of this many bytes takes a few milliseconds. */
 const PIECE_BYTES = 1 << 20;
 
-export function download(name: string, content: Blob | Uint8Array | string): void {
-  const href = URL.createObjectURL(new Blob([content as BlobPart], { type: "application/octet-stream" }));
+/** Gives each piece a task of its own, so that a large file does not hold up the page's thread. */
+async function inPieces(bytes: Uint8Array, use: (piece: Uint8Array) => void): Promise<void> {
+  for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
+    use(bytes.subarray(offset, offset + PIECE_BYTES));
+    await nextTask();
+  }
+}
+
+export async function download(name: string, content: Blob | Uint8Array | string): Promise<void> {
+  const parts: BlobPart[] = [];
+  if (content instanceof Uint8Array) await inPieces(content, (piece) => parts.push(new Blob([piece as BlobPart])));
+  else parts.push(content);
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: safePath(name).replaceAll("/", "-") }).click();
   setTimeout(() => URL.revokeObjectURL(href), LINK_MS);
 }
@@ -36,10 +47,7 @@ export class Archive {
     this.#names.add(name.toLowerCase());
     const entry = new ZipPassThrough(name);
     this.#zip.add(entry);
-    for (let offset = 0; offset < bytes.length; offset += PIECE_BYTES) {
-      entry.push(bytes.subarray(offset, offset + PIECE_BYTES));
-      await nextTask();
-    }
+    await inPieces(bytes, (piece) => entry.push(piece));
     entry.push(new Uint8Array(), true);
     return name;
   }

@@ -24,7 +24,7 @@ export function Downloads<T>({ job, offers, edits }: Props<T>): JSX.Element {
   async function save(): Promise<void> {
     const result = await job.settled();
     if (!result) return;
-    download(offer.name, await offer.make(result));
+    await download(offer.name, await offer.make(result));
     // Only an image records the strokes, and more may have been drawn meanwhile.
     if (!offer.name.endsWith(".csv") && result === job.result.value && !job.running.value) edits.markSaved();
   }

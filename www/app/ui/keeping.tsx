@@ -28,7 +28,7 @@ export function Reset({ tool }: { tool: Tool }): JSX.Element | null {
 }
 
 function save(): void {
-  download("pulselab-settings.json", settingsFile());
+  void download("pulselab-settings.json", settingsFile());
   markAllSaved();
 }
 
