@@ -88,15 +88,23 @@ impl Display {
             _ => [draw_row::<1, true>, draw_row::<2, true>, draw_row::<3, true>, draw_row::<4, true>]
                 [channels - 1],
         };
+        let is_plain = sample_type == SampleType::U8 && self.window == Window { low: 0.0, high: 255.0 };
         region.check(raster.layout().size())?;
         let length = region.width * channels;
         let mut lines = [(); 2].map(|()| vec![0.0; length + 3]);
         region.draw_rows(raster.layout().size(), |y, row| {
             let below = (y + region.step / 2).min(region.y + region.height - 1);
-            for (line, y) in lines.iter_mut().zip([y, below]).take(region.step) {
-                raster.read(region.x, y, &mut line[..length]);
+            let bytes = |y: usize| &raster.data.bytes()[(y * raster.width + region.x) * channels..][..length];
+            match channels {
+                1 if is_plain => draw_plain_row::<1>([y, below].map(bytes), region, row),
+                3 if is_plain => draw_plain_row::<3>([y, below].map(bytes), region, row),
+                _ => {
+                    for (line, y) in lines.iter_mut().zip([y, below]).take(region.step) {
+                        raster.read(region.x, y, &mut line[..length]);
+                    }
+                    draw_row(&lines, region, self.window, sample_type.full_scale(), row);
+                }
             }
-            draw_row(&lines, region, self.window, sample_type.full_scale(), row);
             if let Some(profile) = &self.profile {
                 profile.convert(row);
             }
@@ -104,11 +112,31 @@ impl Display {
     }
 }
 
+/// The two columns of a region at which a block is looked at.
+#[inline(always)]
+fn columns_of(&Region { width, step, .. }: &Region, block: usize) -> [usize; 2] {
+    let x = block * step;
+    [x, x + step.min(width - x) / 2]
+}
+
+/// [`draw_row`] for opaque bytes that need no window, as most photographs are.
+fn draw_plain_row<const CHANNELS: usize>(lines: [&[u8]; 2], region: &Region, row: &mut [[u8; 4]]) {
+    let [upper, lower] = lines.map(|line| line.as_chunks::<CHANNELS>().0);
+    for (index, out) in row.iter_mut().enumerate() {
+        let [x, middle] = columns_of(region, index);
+        let four = [upper[x], upper[middle], lower[x], lower[middle]];
+        let mean = |colour: usize| {
+            (four.iter().fold(2, |sum, pixel| sum + u32::from(pixel[colour % CHANNELS])) / 4) as u8
+        };
+        *out = [mean(0), mean(1), mean(2), u8::MAX];
+    }
+}
+
 /// Draws one row of blocks from two of the lines that cross them. Each line has three spare values,
 /// so that any pixel can be read as four.
 fn draw_row<const CHANNELS: usize, const HAS_HOLES: bool>(
     [upper, lower]: &[Vec<f32>; 2],
-    &Region { width, step, .. }: &Region,
+    region: &Region,
     window: Window,
     opaque: f32,
     row: &mut [[u8; 4]],
@@ -132,11 +160,11 @@ fn draw_row<const CHANNELS: usize, const HAS_HOLES: bool>(
         let gain = if weight > 0.0 { 1.0 / weight } else { 0.0 };
         to_bytes(sum * of_colours(gain, 255.0 / count))
     };
-    if step == 1 {
+    if region.step == 1 {
         return (0..).zip(row).for_each(|(x, out)| *out = shown(weighted(upper, x), 1.0));
     }
-    for (x, out) in (0..).step_by(step).zip(row) {
-        let middle = x + step.min(width - x) / 2;
+    for (index, out) in row.iter_mut().enumerate() {
+        let [x, middle] = columns_of(region, index);
         *out = shown(
             weighted(upper, x) + weighted(upper, middle) + weighted(lower, x) + weighted(lower, middle),
             4.0,
