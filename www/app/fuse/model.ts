@@ -12,6 +12,7 @@ import { Job } from "../state/job.js";
 import { filesOf, framesIn, fuseSources, type Item, view } from "../state/library.js";
 import { modelOf } from "../state/model.js";
 import { merged, settings } from "../state/settings.js";
+import { Camera } from "../viewer/camera.js";
 
 /** The options for a set of files: the settings, and what the user has marked on them. */
 export const fuseOptionsFor = ([first]: Item[]): FuseOptions =>
@@ -35,6 +36,7 @@ export class Fuser {
   readonly frames: FrameInfo[];
   readonly edits: Edits<FuseOptions>;
   readonly job = new Job<Fusion>();
+  readonly camera = new Camera();
   readonly show = signal<Show>("split");
   readonly subband = signal(1);
   readonly tool = signal<"move" | "retouch">("move");

@@ -116,6 +116,7 @@ export function Stage({ model, result }: { model: Fuser; result: Fusion }): JSX.
       <Viewer
         label={SHOWS[shown]}
         size={result.layout}
+        camera={model.camera}
         layers={layers[shown] ?? [other]}
         sides={shown === "split" ? [name, "Fused"] : undefined}
         frozen={model.job.running.value}

@@ -69,7 +69,7 @@ function Fusing({ model }: { model: Fuser }): JSX.Element {
       {result ? (
         <Stage model={model} result={result} />
       ) : (
-        <Preview files={model.files} frames={model.frames} frame={model.frame.value} job={job} />
+        <Preview files={model.files} frames={model.frames} frame={model.frame.value} job={job} camera={model.camera} />
       )}
       <Status job={job}>
         {canBePlaced && <Button onClick={() => (model.placing.value = true)}>Line them up</Button>}

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Progress } from "pulselab";
 
 /** Work that ends sooner needs no sign. */
-const BRIEF_MS = 350;
+const BRIEF_MS = 600;
 const REPORT_MS = 250;
 
 /** Whether the component has been there for a while. */

@@ -5,6 +5,7 @@ import { type FrameInfo, openImages } from "pulselab";
 import type { Job } from "../state/job.js";
 import { useWaited } from "../state/patience.js";
 import { samples } from "../ui/format.js";
+import type { Camera } from "./camera.js";
 import type { Picture } from "./picture.js";
 import type { Layer } from "./scene.js";
 import { Viewer } from "./viewer.js";
@@ -37,11 +38,13 @@ export function Preview({
   frames,
   frame,
   job,
+  camera,
 }: {
   files: File[];
   frames: FrameInfo[];
   frame: number;
   job: Job<unknown>;
+  camera: Camera;
 }): JSX.Element {
   const picture = useFrames(files, frames)[frame];
   const waited = useWaited(PATIENCE_MS);
@@ -55,6 +58,12 @@ export function Preview({
 
   const layers = sketched ? [sketched] : waited || !job.running.value ? [{ name: "preview", picture }] : [];
   return (
-    <Viewer label={frames[frame].name} size={picture} layers={layers} probe={sketch ? undefined : picture.probe} />
+    <Viewer
+      label={frames[frame].name}
+      size={picture}
+      camera={camera}
+      layers={layers}
+      probe={sketch ? undefined : picture.probe}
+    />
   );
 }

@@ -16,6 +16,8 @@ interface Props extends Handlers {
   label: string;
   size: Size;
   layers: Layer[];
+  /** One that outlasts this viewer, so that the next in its place shows the same part, and at once. */
+  camera?: Camera;
   /** Names the two sides of the before/after divider, and shows it. */
   sides?: [string, string];
   /** Holds back requests for pixels, while their worker is busy with a newer result. */
@@ -33,6 +35,7 @@ export function Viewer({
   label,
   size,
   layers,
+  camera: shared,
   sides,
   frozen = false,
   tool,
@@ -41,7 +44,7 @@ export function Viewer({
   reveal,
   children,
 }: Props): JSX.Element {
-  const camera = useMemo(() => new Camera(), []);
+  const camera = useMemo(() => shared ?? new Camera(), [shared]);
   const gestures = useMemo(() => new Gestures(camera), [camera]);
   const canvas = useRef<HTMLCanvasElement>(null);
   const scene = useRef<Scene>(null);
