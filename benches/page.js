@@ -64,7 +64,7 @@ export async function openBrowser() {
       // A user's browser and its tab have finished starting.
       if (isCold) await sleep(SETTLE_MS);
       await page.goto(link);
-      await ready(page);
+      await page.evaluate(() => window.started);
       if (!isCold) {
         // As through the API, the code has run once before.
         await walk(page, steps, warmUp);

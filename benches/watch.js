@@ -1,13 +1,15 @@
 /**
- * Runs in the page. Once the page has caught up with the user's next act, `window.nextShown()` gives the
- * time of that act, and of the frame that showed the last change. `window.longestTask` is 0 up to 50 ms.
+ * Runs in the page. `window.started` waits until it is first ready. Once it has caught up with the user's
+ * next act, `window.nextShown()` gives the time of that act, and of the frame that showed the last change.
+ * `window.longestTask` is 0 unless a task passed 50 ms.
  */
 export function watch() {
-  let acted, mark, shown, resolve;
+  let acted, mark, shown, resolve, start;
+  window.started = new Promise((done) => (start = done));
   window.nextShown = () => {
     mark?.remove();
     acted = shown = mark = undefined;
-    return new Promise((settle) => (resolve = settle));
+    return new Promise((done) => (resolve = done));
   };
   for (const type of ["drop", "pointerup", "keydown"]) {
     addEventListener(type, () => (acted = performance.now()), { capture: true });
@@ -27,7 +29,11 @@ export function watch() {
     drawImage.apply(this, args);
     changed();
   };
-  const settle = () => shown && document.documentElement.dataset.state === "ready" && resolve({ acted, shown });
+  function settle() {
+    if (document.documentElement.dataset.state !== "ready") return;
+    start();
+    if (shown) resolve({ acted, shown });
+  }
   addEventListener("DOMContentLoaded", () => {
     const anything = { subtree: true, childList: true, attributes: true, characterData: true };
     new MutationObserver(changed).observe(document.getElementById("app"), anything);
