@@ -152,6 +152,17 @@ test("a hundred runs leave memory flat", async () => {
   assert.ok(late < early + 40, `memory grew from ${early} to ${late} MiB`);
 });
 
+test("a large job's memory is freed soon after it", async () => {
+  const [peak, after] = await inNewProcess(`
+    const mib = () => (gc(), process.memoryUsage.rss() / 2 ** 20);
+    await pulselab.segment(discs(5000, 4000), { preset: "otsu" });
+    const peak = mib();
+    for (let tries = 0; tries < 80 && mib() > peak - 256; tries++) await new Promise((done) => setTimeout(done, 100));
+    console.log(JSON.stringify([peak, mib()]));
+  `);
+  assert.ok(after <= peak - 256, `memory went from ${peak} to ${after} MiB`);
+});
+
 test("Node exits by itself, even with a session left open", async () => {
   const count = await inNewProcess(`
     await pulselab.fuse([discs(64, 64), discs(64, 64)], { preset: "paper" });

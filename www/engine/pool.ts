@@ -22,8 +22,10 @@ const IDLE_MS = 10_000;
 /** After so long with no call, starting spare workers slows nothing. */
 const QUIET_MS = 300;
 const SMALL_BYTES = 32 << 20;
-/** A worker that grew past this is not kept, since ending it is the only way to free its memory. */
+/** A worker that grew past this is soon ended, which is the only way to free its memory. */
 const LARGE_BYTES = 256 << 20;
+/** It waits so long for the next call of a loop, which would spend half its time on fresh memory. */
+const LARGE_IDLE_MS = 1000;
 /** Past this, adding up the shares takes longer than making them. */
 const MOST_HELPERS = 8;
 
@@ -95,7 +97,8 @@ const usualWorkers = (): number => helpers.limit + 2;
 function giveBack(runner: Runner): void {
   if (!runner.alive) return;
   const isKept = runner.memory <= SMALL_BYTES && idle.size < usualWorkers();
-  idle.set(runner, isKept ? undefined : later(() => retire(runner), IDLE_MS));
+  const ms = runner.memory > LARGE_BYTES ? LARGE_IDLE_MS : IDLE_MS;
+  idle.set(runner, isKept ? undefined : later(() => retire(runner), ms));
 }
 
 /** Takes back a session's worker. If it is at work, that work is cancelled. */
@@ -164,16 +167,12 @@ export async function lead<K extends keyof Operations>(
   } finally {
     for (const task of tasks) task.abort();
     running--;
-    retireLarge();
+    for (const other of idle.keys()) if (other.memory > LARGE_BYTES) retire(other);
     clearTimeout(quiet);
     if (platform.isInteractive) quiet = later(() => void startSpares(), QUIET_MS);
     // Naming `args` here keeps the sources that they share alive until the call has ended.
     args.length = 0;
   }
-}
-
-function retireLarge(): void {
-  for (const runner of idle.keys()) if (runner.memory > LARGE_BYTES) retire(runner);
 }
 
 /** Runs an operation that keeps no state. */
@@ -183,5 +182,5 @@ export async function call<K extends keyof Operations>(
   controls: Controls = {},
 ): Promise<Output<K>> {
   const signal = controls.signal ?? new AbortController().signal;
-  return withRunner(leads, signal, (runner) => lead(runner, operation, args, controls)).finally(retireLarge);
+  return withRunner(leads, signal, (runner) => lead(runner, operation, args, controls));
 }
