@@ -1,7 +1,8 @@
 // The frame that Segment and Fuse share: the image, with a toolbar over it and a panel beside it.
-import type { Signal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { drawing, nextTask } from "../state/activity.js";
 import type { Edits } from "../state/edits.js";
 import { IconButton } from "./buttons.js";
 import { Slider } from "./fields.js";
@@ -18,6 +19,9 @@ interface Parts {
 }
 
 export function Workspace({ title, toolbar, children, drawer, panel, footer }: Parts): JSX.Element {
+  // The panel follows in a task of its own, since rendering both at first use makes a long one.
+  const hasPanel = useSignal(false);
+  useLayoutEffect(() => void drawing.during(() => nextTask().then(() => (hasPanel.value = true))), []);
   return (
     <div class="workspace">
       <h1 class="unseen">{title}</h1>
@@ -27,7 +31,7 @@ export function Workspace({ title, toolbar, children, drawer, panel, footer }: P
       </div>
       {drawer}
       <section class="panel" aria-label="Result and settings">
-        <div>{panel}</div>
+        <div>{hasPanel.value && panel}</div>
         <footer>{footer}</footer>
       </section>
     </div>
