@@ -52,6 +52,10 @@ impl Layout {
         (self.width, self.height)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.width * self.height * self.channels * self.sample_type.bytes()
+    }
+
     /// Refuses an image with more than `limit` pixels. `what` is whose limit it is.
     pub fn check_pixels(&self, limit: u64, what: &str) -> Result<()> {
         let Self { width, height, .. } = *self;

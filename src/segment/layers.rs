@@ -152,10 +152,9 @@ impl Segmentation<'_> {
     }
 
     async fn overlay(&mut self, slice: usize) -> Result<Raster> {
-        let frame = &self.slices.frames[slice];
-        let region = Region::whole(frame.layout.size());
+        let region = Region::whole(self.slices.frames[slice].layout.size());
         let mut overlay = {
-            let image = frame.read().await?;
+            let image = self.slices.page(slice).await?;
             Display::of(&image).draw(&image, &region)?
         };
         let outline = self

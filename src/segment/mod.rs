@@ -26,6 +26,7 @@ mod layers;
 mod objects;
 mod one_object;
 mod options;
+mod pages;
 mod paper;
 mod plan;
 mod result;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::cache::SliceCache;
 use super::firing::Firing;
 use super::objects::{self, Objects};
+use super::pages::Pages;
 use super::plan::Plan;
 use super::slices::Slices;
 use super::table::Table;
@@ -14,9 +15,12 @@ use crate::host::{Stage, now};
 use crate::raster::{Frame, Plane, Rectangle, Source, frames};
 use crate::{Error, ErrorCode, Result};
 
+const KEPT_PAGE_BYTES: usize = 128 << 20;
+
 /// Segments one image or stack, again and again, redoing only what the changed options affect.
 pub struct Segmenter {
     frames: Vec<Frame>,
+    pages: Pages,
     painted: Vec<Plane<u8>>,
     read: Option<((Channel, Option<Rectangle>), Slices)>,
     memo: auto::Memo,
@@ -56,6 +60,7 @@ impl Segmenter {
             return Err(Error::new(ErrorCode::BadInput, "There is no image to segment. Give at least one."));
         }
         Ok(Self {
+            pages: Pages::new(&frames, KEPT_PAGE_BYTES),
             frames,
             painted: Vec::new(),
             read: None,
@@ -63,6 +68,11 @@ impl Segmenter {
             planned: None,
             found: None,
         })
+    }
+
+    /// Keeps no decoded frames, which saves memory if `channel` and `roi` will not change.
+    pub fn for_one_run(self) -> Self {
+        Self { pages: Pages::default(), ..self }
     }
 
     /// Sets strokes that are painted into images, a page for each slice: 255 object, 128 background
@@ -85,7 +95,8 @@ impl Segmenter {
         let key = (options.channel, options.roi);
         if expire(&mut self.read, &key) {
             (self.memo, self.planned, self.found) = Default::default();
-            self.read = Some((key, Slices::read(&self.frames, options.channel, options.roi).await?));
+            let slices = Slices::read(&self.frames, self.pages.clone(), options.channel, options.roi).await?;
+            self.read = Some((key, slices));
         }
         let (_, slices) = self.read.as_mut().expect("just filled");
 

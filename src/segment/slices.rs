@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::Channel;
 use super::cache::SliceCache;
+use super::pages::Pages;
 use crate::host::Stage;
 use crate::raster::resample::reduce;
-use crate::raster::{Frame, Plane, Rectangle, SampleType};
+use crate::raster::{Frame, Plane, Raster, Rectangle, SampleType};
 use crate::{Error, ErrorCode, Result};
 
 /// One slice.
@@ -18,8 +19,7 @@ pub struct Grey {
 }
 
 impl Grey {
-    async fn read(frame: &Frame, channel: Channel, window: Rectangle) -> Result<Self> {
-        let raster = frame.read().await?;
+    fn of(raster: &Raster, channel: Channel, window: Rectangle) -> Self {
         let plane = match channel {
             Channel::Red if raster.channels >= 3 => raster.channel(0),
             Channel::Green if raster.channels >= 3 => raster.channel(1),
@@ -31,7 +31,7 @@ impl Grey {
         if let Some(known) = &known {
             plane.fill_unknown(known);
         }
-        Ok(Self { plane, known })
+        Self { plane, known }
     }
 
     pub fn for_each_known(&self, mut visit: impl FnMut(f32)) {
@@ -84,12 +84,18 @@ pub struct Slices {
     pub by_contrast: Vec<usize>,
     /// Whether any pixel is transparent or not a number.
     pub has_unknown: bool,
+    pages: Pages,
     channel: Channel,
     greys: SliceCache<Grey>,
 }
 
 impl Slices {
-    pub async fn read(frames: &[Frame], channel: Channel, roi: Option<Rectangle>) -> Result<Self> {
+    pub async fn read(
+        frames: &[Frame],
+        pages: Pages,
+        channel: Channel,
+        roi: Option<Rectangle>,
+    ) -> Result<Self> {
         let windows = frames.iter().map(|frame| window(frame, roi)).collect::<Result<Vec<_>>>()?;
         let mut slices = Self {
             frames: frames.to_vec(),
@@ -98,6 +104,7 @@ impl Slices {
             range: (f32::INFINITY, f32::NEG_INFINITY),
             by_contrast: (0..frames.len()).collect(),
             has_unknown: false,
+            pages,
             channel,
         };
         let mut contrasts = Vec::new();
@@ -130,9 +137,15 @@ impl Slices {
     }
 
     pub async fn grey(&mut self, slice: usize) -> Result<Rc<Grey>> {
-        self.greys
-            .get(slice, async || Grey::read(&self.frames[slice], self.channel, self.windows[slice]).await)
-            .await
+        let make = async || {
+            Ok(Grey::of(&*self.pages.read(&self.frames, slice).await?, self.channel, self.windows[slice]))
+        };
+        self.greys.get(slice, make).await
+    }
+
+    /// The whole frame, in all its channels.
+    pub async fn page(&self, slice: usize) -> Result<Rc<Raster>> {
+        self.pages.read(&self.frames, slice).await
     }
 }
 

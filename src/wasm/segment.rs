@@ -62,7 +62,7 @@ async fn images(result: &mut Segmentation<'_>, layer: ExportLayer, slices: usize
 pub async fn segment(handle: Ts<SegmentationHandle>, extras: String) -> Result<Ts<SegmentOutput>> {
     let SegmentationHandle { sources, painted, options } = take(handle)?;
     let (options, extras): (SegmentOptions, SegmentExtras) = (parse(&options)?, parse(&extras)?);
-    let mut segmenter = Segmenter::open(&sources).await?;
+    let mut segmenter = Segmenter::open(&sources).await?.for_one_run();
     segmenter.set_painted_strokes(&painted).await?;
     let result = &mut segmenter.run(&options).await?;
     let summary = result.summary();

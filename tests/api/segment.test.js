@@ -102,6 +102,23 @@ describe("openSegmentation", () => {
     assert.deepEqual([all.count, fewer.count], [6, 5]);
   });
 
+  test("another channel or region does not read the file again", async (context) => {
+    const red = draw(96, 64, (x, y, channel) => (inDisc(x, y) && (channel === 0 || x < 64) ? 190 : 40), {
+      channels: 3,
+    });
+    const file = new Blob([png(red)]);
+    const reads = context.mock.method(file, "slice").mock;
+    const session = open(context, file);
+    const counts = [(await session.run({ channel: "red" })).count];
+    const firstReads = reads.callCount();
+    for (const options of [{ channel: "green" }, { roi: { x: 0, y: 0, width: 32, height: 64 } }]) {
+      counts.push((await session.run(options)).count);
+    }
+    assert.deepEqual(counts, [6, 4, 2]);
+    assert.ok(firstReads > 0);
+    assert.equal(reads.callCount(), firstReads);
+  });
+
   test("draws each layer of a region", async (context) => {
     const result = await open(context, image).run();
     const view = (layer, more) => result.view({ layer, region: whole, ...more });

@@ -80,8 +80,7 @@ impl Stack {
             size,
         };
         let layout = Layout { width: size.0, height: size.1, ..self.layout };
-        let bytes_each = 3 * size.0 * size.1 * layout.channels * layout.sample_type.bytes();
-        let mut cuttings = host::in_order(ranks.iter().map(cut), bytes_each);
+        let mut cuttings = host::in_order(ranks.iter().map(cut), 3 * layout.bytes());
         // Read here, since sending a whole frame takes two more copies of it.
         let base = inputs[ranking[0]].placed(size).await?;
         let placed_reference = is_viewed.then(|| base.clone());

@@ -13,7 +13,7 @@ use crate::fuse::input::Input;
 use crate::fuse::patch::{self, Patch, Pixel, opacity};
 use crate::host::{self, Task};
 use crate::raster::resample::reduce;
-use crate::raster::{Layout, Plane, Raster, Rectangle, SampleType, Size, Window};
+use crate::raster::{Plane, Raster, Rectangle, SampleType, Size, Window};
 use crate::transform::PyramidFilters;
 
 /// The side of the cells whose colours are compared between frames.
@@ -82,9 +82,9 @@ impl Surveyor {
         inputs: &[Input],
         positions: &[usize],
     ) -> impl Stream<Item = Result<Rc<Survey>>> + Unpin + use<'_> {
-        let Layout { width, height, channels, sample_type } = inputs[0].layout();
+        let layout = inputs[0].layout();
         let chosen: Vec<Input> = positions.iter().map(|&position| inputs[position].clone()).collect();
-        let bytes_each = width * height * (2 + channels * sample_type.bytes());
+        let bytes_each = layout.bytes() + 2 * layout.width * layout.height;
         host::overlapped(chosen.into_iter().map(|input| self.survey_one(input)), bytes_each)
     }
 
