@@ -23,6 +23,20 @@ fn finds_bright_and_dark_objects_under_uneven_light() {
 }
 
 #[test]
+fn a_slope_of_light_behind_a_few_small_objects_is_no_object() {
+    let spots: Vec<_> = (0..20).map(|k| (70 + k % 5 * 140, 75 + k / 5 * 150, 5 + k % 3)).collect();
+    let truth = discs((700, 600), &spots);
+    let tilt = |x: f32, _: f32| 0.7 + 0.3 * x;
+    let vignette = |x: f32, y: f32| 1.0 - 0.3 * (x * x + y * y);
+    for light in [tilt, vignette] {
+        let lit = Plane::from_fn(700, 600, |x, y| {
+            (220.0 - 70.0 * truth[(x, y)]) * light(x as f32 / 350.0 - 1.0, y as f32 / 300.0 - 1.0)
+        });
+        segment(bytes(&photograph(&lit, 4.0, |_, value| value)), json!({})).assert_finds(&truth, 20, 0.9);
+    }
+}
+
+#[test]
 fn finds_dim_objects_beside_bright_ones() {
     let truth = sixteen_discs();
     let image = photograph(&truth, 1.5, |x, value| 10.0 + value * [35.0, 220.0, 70.0, 140.0][x / 64]);

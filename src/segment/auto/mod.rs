@@ -2,6 +2,7 @@
 
 mod affinity;
 mod corrections;
+mod lighting;
 mod memo;
 mod polarity;
 mod stimulus;

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::lighting::lighting;
 use super::survey::{Octave, SIGNIFICANT, Survey};
 use crate::pcnn::linking::{link, quick_log2, step_of};
 use crate::raster::filter::{box_mean, gaussian};
@@ -75,6 +76,7 @@ pub struct Scene {
     floors: Plane,
     pub weights: Plane,
     weighted: Plane,
+    lighting: Plane,
     /// Keeps the mean weight of a nearly empty scene above that of its noise.
     least_weight: f32,
     backgrounds: [OnceCell<Plane>; BACKGROUNDS + 1],
@@ -107,8 +109,12 @@ impl Scene {
         drop(weight);
         let mut detail = gaussian(&smooth, DETAIL_BLUR);
         detail.zip_update(&smooth, |blurred, smooth| smooth - blurred);
+        let floors = fold_blocks(&smooth, cell, smaller);
+        let feet = extreme(&floors, 2, smaller).zip_map(&weights, |floor, weight| floor * weight);
+        let edge_height = (weighted.mean() - feet.mean()) / weights.mean().max(1e-20);
         Self {
-            floors: fold_blocks(&smooth, cell, smaller),
+            lighting: lighting(&floors, edge_height.max(0.0)),
+            floors,
             weighted,
             detail,
             least_weight: 0.1 * least * least,
@@ -138,12 +144,14 @@ impl Scene {
             .count()
     }
 
-    /// A grey opening, smoothed.
+    /// The lighting, and a smoothed grey opening of the rest.
     fn background(&self, choice: Option<usize>) -> &Plane {
         self.backgrounds[choice.unwrap_or(BACKGROUNDS)].get_or_init(|| {
             let Some(choice) = choice else { return self.floors.map(|_| 0.0) };
             let radius = (self.radius(choice) / self.cell as f32).round() as usize;
-            box_mean(&extreme(&extreme(&self.floors, radius, smaller), radius, larger), radius)
+            let level = self.floors.zip_map(&self.lighting, |floor, light| floor - light);
+            let opened = extreme(&extreme(&level, radius, smaller), radius, larger);
+            box_mean(&opened, radius).zip_map(&self.lighting, |opened, light| opened + light)
         })
     }
 
