@@ -101,10 +101,7 @@ fn check_bytes(bytes: u64) -> Result<()> {
 
 /// Refuses pages that are too large to be held in memory together.
 pub fn check_total(layouts: impl IntoIterator<Item = Layout>) -> Result<()> {
-    let bytes = |layout: Layout| {
-        layout.width as u64 * layout.height as u64 * (layout.channels * layout.sample_type.bytes()) as u64
-    };
-    check_bytes(layouts.into_iter().map(bytes).sum())
+    check_bytes(layouts.into_iter().map(|layout| layout.bytes() as u64).sum())
 }
 
 fn read_range(blob: &Blob, offset: u64, length: u64) -> Result<Vec<u8>> {
