@@ -104,6 +104,13 @@ pub fn extreme(plane: &Plane, radius: usize, pick: impl Fn(f32, f32) -> f32) -> 
     plane
 }
 
+/// Whether a plane has just two values.
+pub fn is_binary(plane: &Plane) -> bool {
+    let first = plane.data[0];
+    let second = plane.data.iter().find(|&&value| value != first);
+    second.is_some_and(|&second| plane.data.iter().all(|&value| value == first || value == second))
+}
+
 /// The value that `share` of the values lie below, or 0 if there is none.
 pub fn quantile(values: &mut [f32], share: f32) -> f32 {
     match values.len() {

@@ -2,7 +2,7 @@
 
 use pulselab::block_on;
 use pulselab::raster::filter::gaussian;
-use pulselab::raster::{Plane, Raster, SampleType};
+use pulselab::raster::{Plane, Raster, SampleType, Source};
 use pulselab::segment::Segmenter;
 use serde_json::json;
 
@@ -22,18 +22,61 @@ fn finds_bright_and_dark_objects_under_uneven_light() {
     }
 }
 
+fn twenty_spots() -> Plane {
+    discs((700, 600), &(0..20).map(|k| (70 + k % 5 * 140, 75 + k / 5 * 150, 5 + k % 3)).collect::<Vec<_>>())
+}
+
+/// The two polarities, each as its ground and its objects' difference from that.
+const POLARITIES: [(f32, f32); 2] = [(220.0, -70.0), (130.0, 90.0)];
+
 #[test]
 fn a_slope_of_light_behind_a_few_small_objects_is_no_object() {
-    let spots: Vec<_> = (0..20).map(|k| (70 + k % 5 * 140, 75 + k / 5 * 150, 5 + k % 3)).collect();
-    let truth = discs((700, 600), &spots);
+    let truth = twenty_spots();
     let tilt = |x: f32, _: f32| 0.7 + 0.3 * x;
     let vignette = |x: f32, y: f32| 1.0 - 0.3 * (x * x + y * y);
-    for light in [tilt, vignette] {
-        let lit = Plane::from_fn(700, 600, |x, y| {
-            (220.0 - 70.0 * truth[(x, y)]) * light(x as f32 / 350.0 - 1.0, y as f32 / 300.0 - 1.0)
-        });
-        segment(bytes(&photograph(&lit, 4.0, |_, value| value)), json!({})).assert_finds(&truth, 20, 0.9);
+    let lamp = |x: f32, y: f32| 0.6 + 0.4 * (-2.0 * ((x + 1.0).powi(2) + (y + 1.0).powi(2))).exp();
+    for light in [tilt, vignette, lamp] {
+        for (ground, contrast) in POLARITIES {
+            let lit = Plane::from_fn(700, 600, |x, y| {
+                (ground + contrast * truth[(x, y)]) * light(x as f32 / 350.0 - 1.0, y as f32 / 300.0 - 1.0)
+            });
+            let image = photograph(&lit, 4.0, |_, value| value);
+            segment(bytes(&image), json!({})).assert_finds(&truth, 20, 0.9);
+        }
     }
+}
+
+#[test]
+fn a_thin_frame_is_no_object_and_hides_none() {
+    let truth = twenty_spots();
+    for (ground, contrast) in POLARITIES {
+        let image = photograph(&truth, 3.0, |_, value| ground + contrast * value);
+        for (frame, columns, rows) in [(0.0, 1..699, 1..599), (255.0, 12..695, 3..600), (0.0, 0..700, 0..590)]
+        {
+            let is_inside = |x, y| columns.contains(&x) && rows.contains(&y);
+            let framed = Plane::from_fn(700, 600, |x, y| if is_inside(x, y) { image[(x, y)] } else { frame });
+            segment(bytes(&framed), json!({})).assert_finds(&truth, 20, 0.9);
+        }
+    }
+}
+
+#[test]
+fn a_line_beside_the_border_is_no_frame() {
+    let truth = sixteen_discs()
+        .zip_map(&Plane::from_fn(256, 256, |_, y| y), |disc, y| if (3..6).contains(&y) { 1.0 } else { disc });
+    segment(bytes(&photograph(&truth, 3.0, plain)), json!({})).assert_finds(&truth, 17, 0.93);
+}
+
+#[test]
+fn the_ground_beside_a_dark_corner_is_no_object() {
+    let coins = Source::from_file("coins.png", include_bytes!("../../www/samples/coins.png").to_vec());
+    assert_eq!(segment_stack(&[coins], json!({})).summary.count, 24);
+}
+
+#[test]
+fn one_large_blurred_object_is_no_lighting() {
+    let truth = discs((256, 256), &[(120, 140, 70)]);
+    segment(bytes(&photograph(&gaussian(&truth, 14.0), 2.0, plain)), json!({})).assert_finds(&truth, 1, 0.85);
 }
 
 #[test]
@@ -41,6 +84,16 @@ fn finds_dim_objects_beside_bright_ones() {
     let truth = sixteen_discs();
     let image = photograph(&truth, 1.5, |x, value| 10.0 + value * [35.0, 220.0, 70.0, 140.0][x / 64]);
     segment(bytes(&image), json!({})).assert_finds(&truth, 16, 0.92);
+}
+
+#[test]
+fn one_sharp_bright_object_does_not_outweigh_many_soft_ones() {
+    let places: Vec<_> = (0..9).map(|k| (100 + k % 3 * 200, 100 + k / 3 * 200, 55)).collect();
+    let (sharp, soft) = (discs((600, 600), &places[..1]), gaussian(&discs((600, 600), &places[1..]), 2.0));
+    let image = photograph(&sharp.zip_map(&soft, |sharp, soft| 2.0 * sharp + 0.5 * soft), 1.0, |_, value| {
+        25.0 + 100.0 * value
+    });
+    segment(bytes(&image), json!({})).assert_finds(&discs((600, 600), &places), 9, 0.9);
 }
 
 #[test]
@@ -59,9 +112,19 @@ fn faint_debris_is_not_counted_but_a_tiny_bright_object_is() {
 }
 
 #[test]
+fn grains_of_noise_are_not_counted_among_small_objects() {
+    let truth = twenty_spots();
+    let light = |x: usize| 1.0 - 0.6 * (x as f32 / 350.0 - 1.0).powi(2);
+    let image = photograph(&truth, 9.0, |x, value| (220.0 - 70.0 * value) * light(x));
+    segment(bytes(&image), json!({})).assert_finds(&truth, 20, 0.9);
+}
+
+#[test]
 fn a_mask_is_given_back_as_it_is() {
     let truth = discs((90, 60), &[(20, 30, 1), (40, 30, 2), (65, 30, 12)]);
     segment(bytes(&truth), json!({})).assert_finds(&truth, 3, 1.0);
+    let with_band = Plane::from_fn(90, 60, |x, y| if x < 2 { 1.0 } else { truth[(x, y)] });
+    segment(bytes(&with_band), json!({})).assert_finds(&with_band, 4, 1.0);
 }
 
 #[test]

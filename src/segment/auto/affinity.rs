@@ -27,6 +27,9 @@ const LEAST_STEP: f64 = 2.5;
 const NOISE_PENALTY: f64 = 8.0;
 /// What it costs to get every stroke wrong. Much more would chase a stroke's stray pixels.
 const STROKE_WEIGHT: f64 = 4.0;
+/// What coverage gains in weight when genes are compared. Without it, a few bright objects outscore
+/// the same with their faint neighbours.
+const COMPLETENESS: f64 = 0.5;
 /// How many steps the chosen level may move to the steepest outline.
 const REFINEMENT: usize = 20;
 
@@ -47,6 +50,10 @@ impl Perception {
         let glare = GLARE * (most - least);
         let black = if !bright && scene.has_nested_objects() { most + glare } else { least - glare };
         Self { range: (least, most), black }
+    }
+
+    fn is_nested(self) -> bool {
+        self.black > self.range.1
     }
 
     fn apply(self, plane: &Plane) -> Plane {
@@ -185,6 +192,7 @@ pub struct Sample<'a> {
     scenes: &'a [&'a Scene],
     tiles: Vec<Tile>,
     noise: f32,
+    is_nested: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -197,7 +205,7 @@ impl<'a> Sample<'a> {
                 chosen.map(|(window, weight)| Tile::new(scenes, index, window, weight, perception, marks)),
             );
         }
-        Self { scenes, tiles, noise }
+        Self { scenes, tiles, noise, is_nested: perception.is_nested() }
     }
 
     pub fn edges(&self, genes: &Genes) -> Edges {
@@ -226,6 +234,7 @@ impl<'a> Sample<'a> {
         // A neuron on a straight outline has about half of its neighbours fired.
         Profile {
             masks,
+            is_nested: self.is_nested,
             noise: self.noise.into(),
             edge_level: f64::from(HEADROOM * STEPS_PER_OCTAVE) - f64::from(advances(genes.linking)[3]),
         }
@@ -239,6 +248,8 @@ pub struct Profile {
     edge_level: f64,
     /// As in the survey.
     noise: f64,
+    /// Whether objects lie within paler ones, whose edges are not wanted.
+    is_nested: bool,
 }
 
 impl Profile {
@@ -278,8 +289,15 @@ impl Profile {
     }
 
     /// The level of highest affinity, and that affinity.
-    pub fn best(&self) -> (usize, f64) {
+    fn best(&self) -> (usize, f64) {
         best((2..=usize::from(LEVELS)).map(|level| (level, self.affinity(level)))).expect("there are levels")
+    }
+
+    /// What genes are compared by: their best mask's affinity, leaning to a fuller mask.
+    pub fn merit(&self) -> f64 {
+        let (level, affinity) = self.best();
+        let coverage = (self.terms(level)[0] / self.terms(255)[0]).clamp(1e-9, MOST_COVERAGE);
+        if self.is_nested { affinity } else { affinity + COMPLETENESS * (coverage * (1.0 - coverage)).ln() }
     }
 
     /// The best level, moved by a pixel or so to where the unsmoothed outline is steepest. The logarithm finds the

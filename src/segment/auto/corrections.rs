@@ -1,4 +1,4 @@
-//! What tuning alone cannot settle: specks, and what a stroke asks for.
+//! What tuning alone cannot settle: glows, specks, and what a stroke asks for.
 
 use super::stimulus::Scene;
 use crate::pcnn::linking::STEPS_PER_OCTAVE;
@@ -15,6 +15,13 @@ const REACH: u32 = 50;
 /// A speck has less than these shares of a typical object's area and of its height.
 const SPECK_AREA: f32 = 0.05;
 const SPECK_HEIGHT: f32 = 0.5;
+/// A grain of noise may have this share of the area. From trough to crest, the smooth image's noise
+/// spans up to so many deviations of its gradient's.
+const GRAIN_AREA: f32 = 0.25;
+const GRAIN_HEIGHT: f32 = 20.0;
+
+/// A glow has at least this share of its area on glowing ground. The rest lies by dark edges.
+const GLOW_AREA: f32 = 0.33;
 
 /// How many background marks and how many object marks each object holds.
 fn votes(objects: &Objects, marks: &[Mark]) -> Vec<[u32; 2]> {
@@ -31,23 +38,53 @@ fn objects_at(order: &Plane<u8>, level: u8) -> Objects {
     Objects::of(&order.map(|step| u8::from(step <= level)), Connectivity::Eight)
 }
 
+/// Holds back patches of the ground, which have no outline of their own. They fire beside something
+/// darker than the ground, since that pulls the background down.
+pub fn hold_back_glows(order: &mut Plane<u8>, level: u8, scene: &Scene, background: Option<usize>) {
+    let (glow, cell) = (scene.ground.glow(scene.background(background)), scene.cell);
+    let mut objects = objects_at(order, level);
+    let mut glowing = vec![0; objects.extents.len()];
+    for (y, run) in objects.runs() {
+        let cells = glow.row(y / cell);
+        glowing[run.object()] += run.columns().filter(|x| cells[x / cell] == 1).count();
+    }
+    // Where most of the ground has fired, it is the inside of a large object.
+    let ground = scene.ground.cells.data.iter().filter(|&&is_ground| is_ground == 1).count() * cell * cell;
+    if 2 * glowing.iter().sum::<usize>() < ground {
+        objects.retain(|index, extent| glowing[index] as f32 > GLOW_AREA * extent.area as f32);
+        objects.paint(order, (0, 0), |_| level + 1);
+    }
+}
+
 /// Holds back what is both far smaller and fainter than a typical object. The local gain lifts such
 /// grain and debris over the level, where they hardly change the mask but swamp the count.
-pub fn hold_back_specks(order: &mut Plane<u8>, level: u8, scene: &Scene, background: Option<usize>) {
+pub fn hold_back_specks(
+    order: &mut Plane<u8>,
+    level: u8,
+    scene: &Scene,
+    background: Option<usize>,
+    noise: f32,
+) {
     let mut objects = objects_at(order, level);
-    let peaks = objects.fold(&scene.sharp, f32::MIN, larger);
-    let describe = |(extent, peak): (&Extent, &f32)| {
-        let first = (extent.first as usize, extent.top as usize);
-        (extent.area as f32, peak - scene.smooth[first] + scene.height_at(first, background))
+    let heights = |image: &Plane| {
+        let above_background = |(extent, peak): (&Extent, f32)| {
+            let first = (extent.first as usize, extent.top as usize);
+            peak - scene.smooth[first] + scene.height_at(first, background)
+        };
+        objects.extents.iter().zip(objects.fold(image, f32::MIN, larger)).map(above_background).collect()
     };
-    let sizes: Vec<(f32, f32)> = objects.extents.iter().zip(&peaks).map(describe).collect();
+    let [sharp, smooth]: [Vec<f32>; 2] = [&scene.sharp, &scene.smooth].map(heights);
+    let areas: Vec<f32> = objects.extents.iter().map(|extent| extent.area as f32).collect();
     // Geometric means over the mask's pixels, which many specks cannot drag down.
-    let total: f32 = sizes.iter().map(|size| size.0).sum();
-    let typical = |of: fn(&(f32, f32)) -> f32| {
-        sizes.iter().map(|size| size.0 / total * of(size).max(1e-6).ln()).sum::<f32>().exp()
+    let total: f32 = areas.iter().sum();
+    let typical = |values: &[f32]| {
+        areas.iter().zip(values).map(|(area, value)| area / total * value.max(1e-6).ln()).sum::<f32>().exp()
     };
-    let (area, height) = (SPECK_AREA * typical(|size| size.0), SPECK_HEIGHT * typical(|size| size.1));
-    objects.retain(|index, _| sizes[index].0 < area && sizes[index].1 < height);
+    let (area, height) = (typical(&areas), typical(&sharp));
+    objects.retain(|index, _| {
+        let is_speck = areas[index] < SPECK_AREA * area && sharp[index] < SPECK_HEIGHT * height;
+        is_speck || areas[index] < GRAIN_AREA * area && smooth[index] < GRAIN_HEIGHT * noise
+    });
     objects.paint(order, (0, 0), |_| level + 1);
 }
 

@@ -37,11 +37,14 @@ impl Memo {
     /// The slice of highest contrast, at the working scale.
     async fn take_octave(&mut self, slices: &mut Slices, bright: bool) -> Result<Octave> {
         let scale = self.survey(slices).await?.scale;
-        if let Some(octave) = self.octave.take().filter(|_| bright) {
-            return Ok(octave);
-        }
-        let grey = slices.grey(slices.by_contrast[0]).await?;
-        Ok(Octave::new(&grey.plane, Tones::new(slices.range, bright), scale))
+        let octave = match self.octave.take() {
+            Some(octave) => octave,
+            None => {
+                let grey = slices.grey(slices.by_contrast[0]).await?;
+                Octave::new(&grey.plane, Tones::new(slices.range, true), scale)
+            }
+        };
+        Ok(if bright { octave } else { octave.inverted() })
     }
 
     /// Frees what only a scene would need.

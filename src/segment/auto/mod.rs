@@ -2,6 +2,8 @@
 
 mod affinity;
 mod corrections;
+mod frame;
+mod ground;
 mod lighting;
 mod memo;
 mod polarity;
@@ -69,7 +71,7 @@ fn search(sample: &Sample, options: &SegmentOptions) -> (Genes, Vec<(f64, f64)>)
     // Between masks that are about as good, a wider background is less likely to hollow an object,
     // and a higher gain to miss a faint one.
     let mut objective = |position: [f64; 5]| {
-        sample.profile(&genes(position, options.auto)).best().1 + 0.05 * position[2] + 0.15 * position[3]
+        sample.profile(&genes(position, options.auto)).merit() + 0.05 * position[2] + 0.15 * position[3]
     };
     let mut search = Search::new(&mut objective, options.seed);
     search.starts = STARTS.to_vec();
@@ -178,11 +180,13 @@ pub async fn plan(
         // The first level is kept empty, as the mask of an image without objects.
         order.update(|step| step.max(2));
 
-        corrections::hold_back_specks(&mut order, level, scene, genes.background);
+        corrections::hold_back_glows(&mut order, level, scene, genes.background);
+        corrections::hold_back_specks(&mut order, level, scene, genes.background, noise);
         corrections::strike_out(&mut order, level, &reduced(&marks[slice]));
         corrections::bring_in(&mut order, level, &reduced(&marks[slice]));
         let mut order = enlarge_order(order, scale, grey.plane.size());
         order.update(|step| if step > LEVELS || is_blank { NEVER } else { step });
+        frame::cover(&mut order, frame::interior(&grey.plane, tones), |_| NEVER);
         impose(&mut order, &marks[slice]);
         Firing::Once(order)
     };

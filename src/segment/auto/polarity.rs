@@ -1,9 +1,12 @@
 //! Whether the objects are the bright or the dark part of an image.
 
+use super::ground::Ground;
+use super::lighting::lighting;
+use super::stimulus::Calibration;
 use super::survey::{Octave, Survey};
 use crate::pcnn::linking::quick_log2;
 use crate::raster::filter::box_mean;
-use crate::raster::resample::{enlarge_window, reduce};
+use crate::raster::resample::{enlarge, enlarge_window, reduce};
 use crate::raster::{Plane, larger};
 use crate::segment::kernels::{border, quantile, scattered};
 use crate::segment::objects::{Connectivity, Objects, fill_holes};
@@ -15,11 +18,25 @@ const ISLAND_SHARE: f32 = 0.03;
 const ISLAND_HEIGHT: f32 = 0.08;
 /// With this share of the edges' energy below the median, what is bright may be dark cells' halos.
 const DARK_EDGES: f32 = 0.06;
+/// A slope of this share of the range misleads no cue, and may be the halos of a crowd of cells.
+const HARMLESS: f32 = 0.3;
 
 /// Weighs four cues, each positive for bright objects.
 pub fn objects_are_bright(octave: &Octave, survey: &Survey) -> bool {
-    let cues = Cues::new(octave, survey);
+    let levelled = levelled(octave, survey);
+    let cues = Cues::new(levelled.as_ref().unwrap_or(&octave.smooth), &octave.gradient, survey);
     cues.minority() + 6.0 * cues.islands() + 1.5 * cues.enclosure() + cues.frame() >= 0.0
+}
+
+/// The smooth image without its lighting, unless that is even.
+fn levelled(octave: &Octave, survey: &Survey) -> Option<Plane> {
+    let ground = Ground::of(octave, octave.cell(), Calibration::of(octave, survey).gentle());
+    let light = lighting(&ground.means, &ground, HARMLESS);
+    (light.range().1 > 0.0).then(|| {
+        let mut image = enlarge(&light, octave.cell(), octave.smooth.size());
+        image.zip_update(&octave.smooth, |light, value| value - light);
+        image
+    })
 }
 
 struct Cues<'a> {
@@ -36,13 +53,12 @@ struct Cues<'a> {
 }
 
 impl<'a> Cues<'a> {
-    fn new(octave: &'a Octave, survey: &Survey) -> Self {
-        let image = &octave.smooth;
+    fn new(image: &'a Plane, gradient: &Plane, survey: &Survey) -> Self {
         let mut values: Vec<f32> = scattered(image.data.len(), 8192).map(|k| image.data[k]).collect();
         let levels = [quantile(&mut values, 0.03), quantile(&mut values, 0.5), image.range().1];
         let (mut energy, mut dark, mut weighted) = (f32::MIN_POSITIVE, 0.0, 0.0);
         for k in scattered(image.data.len(), 1 << 16) {
-            let weight = larger(octave.gradient.data[k] - 3.0 * survey.noise, 0.0).powi(2);
+            let weight = larger(gradient.data[k] - 3.0 * survey.noise, 0.0).powi(2);
             energy += weight;
             dark += weight * f32::from(image.data[k] < levels[1]);
             weighted += weight * image.data[k];

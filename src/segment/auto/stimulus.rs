@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::ground::Ground;
 use super::lighting::lighting;
 use super::survey::{Octave, SIGNIFICANT, Survey};
 use crate::pcnn::linking::{link, quick_log2, step_of};
@@ -63,6 +64,11 @@ impl Calibration {
         };
         Self { gradients: (2.0 * survey.noise, steepest), ceiling }
     }
+
+    /// A gradient that passes the noise, but is far from that of a faint object's edge.
+    pub fn gentle(self) -> f32 {
+        self.gradients.0 + 0.03 * self.gradients.1
+    }
 }
 
 /// A slice at the working scale, with objects high, and what its backgrounds are made from.
@@ -76,6 +82,7 @@ pub struct Scene {
     floors: Plane,
     pub weights: Plane,
     weighted: Plane,
+    pub ground: Ground,
     lighting: Plane,
     /// Keeps the mean weight of a nearly empty scene above that of its noise.
     least_weight: f32,
@@ -97,9 +104,11 @@ pub struct Fields {
 }
 
 impl Scene {
-    pub fn new(Octave { sharp, smooth, gradient }: Octave, calibration: Calibration) -> Self {
-        let cell = ((sharp.data.len() as f32).sqrt() as usize / 96).clamp(2, 8);
+    pub fn new(octave: Octave, calibration: Calibration) -> Self {
+        let cell = octave.cell().min(8);
         let Calibration { gradients: (least, most), ceiling } = calibration;
+        let ground = Ground::of(&octave, cell, calibration.gentle());
+        let Octave { sharp, smooth, gradient } = octave;
         let mut weight = gradient;
         weight.update(|gradient| larger(smaller(gradient, most) - least, 0.0).powi(2));
         let weights = reduce(&weight, cell);
@@ -113,7 +122,8 @@ impl Scene {
         let feet = extreme(&floors, 2, smaller).zip_map(&weights, |floor, weight| floor * weight);
         let edge_height = (weighted.mean() - feet.mean()) / weights.mean().max(1e-20);
         Self {
-            lighting: lighting(&floors, edge_height.max(0.0)),
+            lighting: lighting(&floors, &ground, edge_height.max(0.0)),
+            ground,
             floors,
             weighted,
             detail,
@@ -145,7 +155,7 @@ impl Scene {
     }
 
     /// The lighting, and a smoothed grey opening of the rest.
-    fn background(&self, choice: Option<usize>) -> &Plane {
+    pub fn background(&self, choice: Option<usize>) -> &Plane {
         self.backgrounds[choice.unwrap_or(BACKGROUNDS)].get_or_init(|| {
             let Some(choice) = choice else { return self.floors.map(|_| 0.0) };
             let radius = (self.radius(choice) / self.cell as f32).round() as usize;

@@ -1,9 +1,10 @@
 //! A first look at an image: how noisy it is, and at what scale its edges are clearest.
 
+use super::frame;
 use crate::raster::Plane;
 use crate::raster::filter::{box_mean, gaussian};
 use crate::raster::resample::reduce;
-use crate::segment::kernels::{despeckle, quantile, scattered, sobel};
+use crate::segment::kernels::{despeckle, is_binary, quantile, scattered, sobel};
 use crate::segment::objects::{Connectivity, Objects};
 use crate::segment::slices::{Grey, Tones};
 
@@ -21,6 +22,8 @@ const CLEAR: f32 = 10.0;
 const OVERSAMPLED: f32 = 1.6;
 /// What is still that smooth on so few pixels is the lighting, not an object.
 const LEAST_PIXELS: usize = 24 * 24;
+/// The light changes by at most so many times the range of values over the length of a side.
+pub const STEEPEST_LIGHT: f32 = 4.0;
 
 /// The image at one scale.
 pub struct Octave {
@@ -36,12 +39,26 @@ impl Octave {
     }
 
     pub fn new(plane: &Plane, tones: Tones, scale: usize) -> Self {
-        let clean = despeckle(&tones.apply(plane));
+        let mut clean = tones.apply(plane);
+        frame::cover(&mut clean, frame::interior(plane, tones), |tone| tone);
+        clean = despeckle(&clean);
         Self::of(if scale == 1 { clean } else { reduce(&clean, scale) })
     }
 
     pub fn reduced(self, scale: usize) -> Self {
         if scale == 1 { self } else { Self::of(reduce(&self.sharp, scale)) }
+    }
+
+    /// The same image with its tones upside down.
+    pub fn inverted(mut self) -> Self {
+        self.sharp.update(|tone| 1.0 - tone);
+        self.smooth.update(|tone| 1.0 - tone);
+        self
+    }
+
+    /// The side of the squares on which broad fields are taken: about 96 of them across the image.
+    pub fn cell(&self) -> usize {
+        (self.sharp.data.len().isqrt() / 96).max(2)
     }
 
     /// The deviation of the gradient's noise, seen at the given pixels. `white` is what it would be
@@ -67,8 +84,12 @@ impl Octave {
             .all(|gap| (gap - deviation).abs() < 0.15 * deviation)
     }
 
-    fn has_several_spots(&self) -> bool {
+    /// Soft objects are still smooth at the last scale, but lighting makes one patch, with no steep side.
+    fn has_soft_objects(&self, edge_strength: f32) -> bool {
         let (least, most) = self.smooth.range();
+        if edge_strength * self.smooth.data.len().isqrt() as f32 > STEEPEST_LIGHT * (most - least) {
+            return true;
+        }
         [true, false].into_iter().any(|bright| {
             let mask = self.smooth.map(|value| u8::from((value > least.midpoint(most)) == bright));
             let spots = Objects::of(&mask, Connectivity::Eight).extents;
@@ -103,10 +124,7 @@ impl Survey {
     /// Halves the image for as long as its edges are lost in noise, or are needlessly wide.
     /// `whole` is the image's octave at full size.
     pub fn of(grey: &Grey, tones: Tones, whole: &Octave) -> Self {
-        let first = grey.plane.data[0];
-        if let Some(&second) = grey.plane.data.iter().find(|&&value| value != first)
-            && grey.plane.data.iter().all(|&value| value == first || value == second)
-        {
+        if is_binary(&grey.plane) {
             return Self { scale: 1, noise: 1e-3, has_objects: true, is_binary: true };
         }
         let known_pixels = |plane: &Plane, scale: usize| -> Vec<usize> {
@@ -140,8 +158,7 @@ impl Survey {
             }
             (survey, strength) = (coarser, coarser_strength);
         }
-        // Soft spots in a small image are still smooth at the last scale, but lighting makes one patch.
-        if !found.has_objects && strength > 0.0 && octave.has_several_spots() { survey } else { found }
+        if !found.has_objects && strength > 0.0 && octave.has_soft_objects(strength) { survey } else { found }
     }
 }
 

@@ -22,7 +22,7 @@ export const SAMPLES: Sample[] = [
     title: "Measure objects",
     note: "Coins from Pompeii",
     view: "segment",
-    settings: { segment: { cleanup: { fillHoles: true, dropEdge: true, minArea: 500 } } },
+    settings: { segment: { cleanup: { fillHoles: true } } },
   },
   { name: "document", title: "Find a page’s ink", note: "Simulated photograph", view: "segment", showsMask: true },
   { name: "flowers", title: "Stack focus", note: "4 simulated frames", view: "fuse" },
