@@ -61,6 +61,14 @@ fn a_thin_frame_is_no_object_and_hides_none() {
 }
 
 #[test]
+fn an_object_that_a_frame_cuts_is_at_the_edge() {
+    let whole = discs((256, 256), &[(128, 128, 20)]);
+    let image = photograph(&discs((256, 256), &[(128, 128, 20), (8, 60, 20)]), 3.0, plain);
+    let framed = Plane::from_fn(256, 256, |x, y| if x < 4 { 0.0 } else { image[(x, y)] });
+    segment(bytes(&framed), json!({ "cleanup": { "dropEdge": true } })).assert_finds(&whole, 1, 0.95);
+}
+
+#[test]
 fn a_line_beside_the_border_is_no_frame() {
     let truth = sixteen_discs()
         .zip_map(&Plane::from_fn(256, 256, |_, y| y), |disc, y| if (3..6).contains(&y) { 1.0 } else { disc });

@@ -2,7 +2,7 @@
 
 mod affinity;
 mod corrections;
-mod frame;
+pub mod frame;
 mod ground;
 mod lighting;
 mod memo;

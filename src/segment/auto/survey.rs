@@ -1,9 +1,9 @@
 //! A first look at an image: how noisy it is, and at what scale its edges are clearest.
 
 use super::frame;
-use crate::raster::Plane;
 use crate::raster::filter::{box_mean, gaussian};
 use crate::raster::resample::reduce;
+use crate::raster::{Plane, Rectangle};
 use crate::segment::kernels::{despeckle, is_binary, quantile, scattered, sobel};
 use crate::segment::objects::{Connectivity, Objects};
 use crate::segment::slices::{Grey, Tones};
@@ -93,7 +93,7 @@ impl Octave {
         [true, false].into_iter().any(|bright| {
             let mask = self.smooth.map(|value| u8::from((value > least.midpoint(most)) == bright));
             let spots = Objects::of(&mask, Connectivity::Eight).extents;
-            spots.iter().filter(|spot| !spot.touches_edge(mask.size())).count() >= 2
+            spots.iter().filter(|spot| !spot.touches_edge(Rectangle::whole(mask.size()))).count() >= 2
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::raster::Plane;
+use crate::raster::{Plane, Rectangle};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Connectivity {
@@ -41,8 +41,9 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub fn touches_edge(&self, (width, height): (usize, usize)) -> bool {
-        self.left == 0 || self.top == 0 || self.right as usize == width || self.bottom as usize == height
+    pub fn touches_edge(&self, field: Rectangle) -> bool {
+        let [left, top, right, bottom] = [self.left, self.top, self.right, self.bottom].map(|at| at as usize);
+        left <= field.x || top <= field.y || right >= field.columns().end || bottom >= field.rows().end
     }
 }
 
