@@ -142,7 +142,9 @@ pub async fn watershed(slices: &mut Slices, bright: bool, options: &SegmentOptio
         });
         let gradient = sobel(&Tones::new((least, most), true).apply(&grey.plane));
         let scale = 255.0 / gradient.range().1.max(1e-9);
-        spread(&mut marks, &gradient.map(|value| u8::from_f32(value * scale)));
+        let resistance = gradient.map(|value| u8::from_f32(value * scale));
+        drop(gradient);
+        spread(&mut marks, &resistance);
         Firing::single(&marks, |mark| least < most && mark == OBJECT)
     }))
 }

@@ -1,5 +1,7 @@
 //! The tuned networks against plain versions of their equations.
 
+use std::collections::VecDeque;
+
 use pulselab::pcnn::linking::{WAVES, advances, link, quick_log2};
 use pulselab::pcnn::pulses::{Network, NeuronModel};
 use pulselab::pcnn::waves::spread;
@@ -98,4 +100,41 @@ fn waves_meet_on_the_highest_resistance() {
     let mut marks = Plane::new(8, 1, vec![1, 0, 0, 0, 0, 0, 0, 2]);
     spread(&mut marks, &Plane::new(8, 1, vec![0, 1, 9, 3, 5, 1, 4, 0]));
     assert_eq!(marks.data, [1, 1, 1, 2, 2, 2, 2, 2]);
+}
+
+fn plain_spread(marks: &mut Plane<u8>, resistance: &Plane<u8>) {
+    let (width, height) = marks.size();
+    let mut fronts = vec![VecDeque::new(); 256];
+    for pixel in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&pixel| marks[pixel] != 0)
+    {
+        fronts[usize::from(resistance[pixel])].push_back(pixel);
+    }
+    for step in 0..256 {
+        while let Some((x, y)) = fronts[step].pop_front() {
+            for row in y.saturating_sub(1)..height.min(y + 2) {
+                for column in x.saturating_sub(1)..width.min(x + 2) {
+                    if marks[(column, row)] == 0 {
+                        marks[(column, row)] = marks[(x, y)];
+                        fronts[step.max(resistance[(column, row)].into())].push_back((column, row));
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn waves_spread_as_the_plain_flood_does() {
+    for seed in 0..60 {
+        let mut random = random(seed);
+        let (width, height) = (random.random_range(1..60), random.random_range(1..60));
+        let (rarity, steepest) = (random.random_range(3..200), random.random_range(0..=255));
+        let resistance = Plane::from_fn(width, height, |_, _| random.random_range(0..=steepest));
+        let mut marks =
+            Plane::from_fn(width, height, |_, _| 2u8.saturating_sub(random.random_range(0..rarity)));
+        let mut expected = marks.clone();
+        spread(&mut marks, &resistance);
+        plain_spread(&mut expected, &resistance);
+        assert_eq!(marks.data, expected.data, "seed {seed}");
+    }
 }
