@@ -12,20 +12,16 @@ const BATCH: usize = 32;
 /// that first reaches one of its eight neighbours, first in and first out within a step.
 pub fn spread(marks: &mut Plane<u8>, resistance: &Plane<u8>) {
     // A neuron's mark lies beside its resistance. A marked rim spares every test for the border.
-    let stride = marks.width + 2;
-    let mut neurons = vec![[u8::MAX; 2]; stride * (marks.height + 2)];
-    let start_of = |y: usize| (y + 1) * stride + 1;
-    for (y, (marks, resistance)) in marks.rows().zip(resistance.rows()).enumerate() {
-        let row = neurons[start_of(y)..].iter_mut().zip(marks).zip(resistance);
-        row.for_each(|((neuron, &mark), &resistance)| *neuron = [mark, resistance]);
-    }
+    let (width, height) = marks.size();
+    let stride = width + 2;
+    let mut rimmed = Plane::filled(stride, height + 2, [u8::MAX; 2]);
+    rimmed.paste(&marks.zip_map(resistance, |mark, resistance| [mark, resistance]), (1, 1));
+    let neurons = &mut rimmed.data[..];
 
     let mut fronts = vec![Vec::new(); 256];
-    for y in 0..marks.height {
-        for index in start_of(y)..start_of(y) + marks.width {
-            let has_free =
-                |middle: usize| neurons[middle - 1..middle + 2].iter().any(|neuron| neuron[0] == 0);
-            let [mark, resistance] = neurons[index];
+    let has_free = |middle: usize| neurons[middle - 1..middle + 2].iter().any(|neuron| neuron[0] == 0);
+    for y in 1..=height {
+        for (index, &[mark, resistance]) in neurons.iter().enumerate().skip(y * stride + 1).take(width) {
             if mark != 0 && (has_free(index - stride) || has_free(index) || has_free(index + stride)) {
                 fronts[usize::from(resistance)].push(index as u32);
             }
@@ -34,13 +30,11 @@ pub fn spread(marks: &mut Plane<u8>, resistance: &Plane<u8>) {
     for step in 0..fronts.len() {
         while !fronts[step].is_empty() {
             for batch in std::mem::take(&mut fronts[step]).chunks(BATCH) {
-                advance(batch, step, &mut neurons, stride, &mut fronts);
+                advance(batch, step, neurons, stride, &mut fronts);
             }
         }
     }
-    for (y, row) in marks.rows_mut().enumerate() {
-        row.iter_mut().zip(&neurons[start_of(y)..]).for_each(|(mark, neuron)| *mark = neuron[0]);
-    }
+    *marks = rimmed.map(|[mark, _]| mark).crop(1..width + 1, 1..height + 1);
 }
 
 /// Passes each neuron's mark on to its free neighbours, which join the fronts.

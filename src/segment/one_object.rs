@@ -267,7 +267,7 @@ pub async fn plan(
             }
         }
         impose(&mut order, &marks[slice]);
-        Firing::Once(order)
+        Firing::once(order)
     });
     Ok(Plan { levels: LEVELS, level: LEVELS.div_ceil(2), ..plan })
 }

@@ -7,9 +7,9 @@ use super::firing::Firing;
 use super::objects::{self, Objects};
 use super::pages::Pages;
 use super::plan::Plan;
-use super::slices::{Slices, Tones};
+use super::slices::Slices;
 use super::table::Table;
-use super::{Channel, Cleanup, SegmentOptions, SegmentPreset, Segmentation, auto, strokes};
+use super::{Channel, Cleanup, SegmentOptions, Segmentation, auto, strokes};
 use crate::error::check_range;
 use crate::host::{Stage, now};
 use crate::raster::{Frame, Plane, Rectangle, Source, frames};
@@ -118,19 +118,14 @@ impl Segmenter {
             let mut objects = Vec::new();
             for slice in 0..slices.len() {
                 Stage::Segmenting.report(slice, slices.len());
-                let mask = planned.firing(slices, slice).await?.mask(level);
+                let firing = planned.firing(slices, slice).await?;
                 let grey = if slices.has_unknown { Some(slices.grey(slice).await?) } else { None };
-                let field = if options.cleanup.drop_edge && options.preset == SegmentPreset::Auto {
-                    auto::frame::interior(&slices.grey(slice).await?.plane, Tones::new(slices.range, true))
-                } else {
-                    Rectangle::whole(mask.size())
-                };
                 objects.push(objects::find(
-                    mask,
+                    firing.mask(level),
                     grey.as_deref(),
                     slice,
                     slices.windows[slice],
-                    field,
+                    firing.field(),
                     &options.cleanup,
                 ));
             }

@@ -38,27 +38,8 @@ fn objects_at(order: &Plane<u8>, level: u8) -> Objects {
     Objects::of(&order.map(|step| u8::from(step <= level)), Connectivity::Eight)
 }
 
-/// Holds back patches of the ground, which have no outline of their own. They fire beside something
-/// darker than the ground, since that pulls the background down.
-pub fn hold_back_glows(order: &mut Plane<u8>, level: u8, scene: &Scene, background: Option<usize>) {
-    let (glow, cell) = (scene.ground.glow(scene.background(background)), scene.cell);
-    let mut objects = objects_at(order, level);
-    let mut glowing = vec![0; objects.extents.len()];
-    for (y, run) in objects.runs() {
-        let cells = glow.row(y / cell);
-        glowing[run.object()] += run.columns().filter(|x| cells[x / cell] == 1).count();
-    }
-    // Where most of the ground has fired, it is the inside of a large object.
-    let ground = scene.ground.cells.data.iter().filter(|&&is_ground| is_ground == 1).count() * cell * cell;
-    if 2 * glowing.iter().sum::<usize>() < ground {
-        objects.retain(|index, extent| glowing[index] as f32 > GLOW_AREA * extent.area as f32);
-        objects.paint(order, (0, 0), |_| level + 1);
-    }
-}
-
-/// Holds back what is both far smaller and fainter than a typical object. The local gain lifts such
-/// grain and debris over the level, where they hardly change the mask but swamp the count.
-pub fn hold_back_specks(
+/// Holds back what fires at the level but is no object.
+pub fn hold_back_false_objects(
     order: &mut Plane<u8>,
     level: u8,
     scene: &Scene,
@@ -66,6 +47,38 @@ pub fn hold_back_specks(
     noise: f32,
 ) {
     let mut objects = objects_at(order, level);
+    let is_glow = glows(&objects, scene, background);
+    let is_speck = specks(&objects, &is_glow, scene, background, noise);
+    objects.retain(|index, _| is_glow[index] || is_speck[index]);
+    objects.paint(order, (0, 0), |_| level + 1);
+}
+
+/// Which objects are patches of the ground, with no outline of their own. They fire beside something
+/// darker than the ground, since that pulls the background down.
+fn glows(objects: &Objects, scene: &Scene, background: Option<usize>) -> Vec<bool> {
+    let (glow, cell) = (scene.ground.glow(scene.background(background)), scene.cell);
+    let mut glowing = vec![0; objects.extents.len()];
+    for (y, run) in objects.runs() {
+        let cells = glow.row(y / cell);
+        glowing[run.object()] += run.columns().filter(|x| cells[x / cell] == 1).count();
+    }
+    // Where most of the ground has fired, it is the inside of a large object.
+    let ground = scene.ground.cells.data.iter().filter(|&&is_ground| is_ground == 1).count() * cell * cell;
+    let is_background = 2 * glowing.iter().sum::<usize>() < ground;
+    let is_glow =
+        |(pixels, extent): (usize, &Extent)| is_background && pixels as f32 > GLOW_AREA * extent.area as f32;
+    glowing.into_iter().zip(&objects.extents).map(is_glow).collect()
+}
+
+/// Which objects are both far smaller and fainter than a typical one, glows aside. The local gain lifts
+/// such grain and debris over the level, where they hardly change the mask but swamp the count.
+fn specks(
+    objects: &Objects,
+    is_glow: &[bool],
+    scene: &Scene,
+    background: Option<usize>,
+    noise: f32,
+) -> Vec<bool> {
     let heights = |image: &Plane| {
         let above_background = |(extent, peak): (&Extent, f32)| {
             let first = (extent.first as usize, extent.top as usize);
@@ -74,18 +87,21 @@ pub fn hold_back_specks(
         objects.extents.iter().zip(objects.fold(image, f32::MIN, larger)).map(above_background).collect()
     };
     let [sharp, smooth]: [Vec<f32>; 2] = [&scene.sharp, &scene.smooth].map(heights);
-    let areas: Vec<f32> = objects.extents.iter().map(|extent| extent.area as f32).collect();
+    let areas: Vec<f32> = objects
+        .extents
+        .iter()
+        .zip(is_glow)
+        .map(|(extent, &is_glow)| if is_glow { 0.0 } else { extent.area as f32 })
+        .collect();
     // Geometric means over the mask's pixels, which many specks cannot drag down.
     let total: f32 = areas.iter().sum();
     let typical = |values: &[f32]| {
         areas.iter().zip(values).map(|(area, value)| area / total * value.max(1e-6).ln()).sum::<f32>().exp()
     };
     let (area, height) = (typical(&areas), typical(&sharp));
-    objects.retain(|index, _| {
-        let is_speck = areas[index] < SPECK_AREA * area && sharp[index] < SPECK_HEIGHT * height;
-        is_speck || areas[index] < GRAIN_AREA * area && smooth[index] < GRAIN_HEIGHT * noise
-    });
-    objects.paint(order, (0, 0), |_| level + 1);
+    let is_speck = |index: usize| areas[index] < SPECK_AREA * area && sharp[index] < SPECK_HEIGHT * height;
+    let is_grain = |index: usize| areas[index] < GRAIN_AREA * area && smooth[index] < GRAIN_HEIGHT * noise;
+    (0..areas.len()).map(|index| is_speck(index) || is_grain(index)).collect()
 }
 
 /// Removes the objects that a background stroke strikes out.

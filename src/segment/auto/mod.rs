@@ -2,7 +2,7 @@
 
 mod affinity;
 mod corrections;
-pub mod frame;
+mod frame;
 mod ground;
 mod lighting;
 mod memo;
@@ -180,15 +180,15 @@ pub async fn plan(
         // The first level is kept empty, as the mask of an image without objects.
         order.update(|step| step.max(2));
 
-        corrections::hold_back_glows(&mut order, level, scene, genes.background);
-        corrections::hold_back_specks(&mut order, level, scene, genes.background, noise);
+        corrections::hold_back_false_objects(&mut order, level, scene, genes.background, noise);
         corrections::strike_out(&mut order, level, &reduced(&marks[slice]));
         corrections::bring_in(&mut order, level, &reduced(&marks[slice]));
         let mut order = enlarge_order(order, scale, grey.plane.size());
         order.update(|step| if step > LEVELS || is_blank { NEVER } else { step });
-        frame::cover(&mut order, frame::interior(&grey.plane, tones), |_| NEVER);
+        let field = frame::interior(&grey.plane, tones);
+        frame::cover(&mut order, field, |_| NEVER);
         impose(&mut order, &marks[slice]);
-        Firing::Once(order)
+        Firing::Once { order, field }
     };
     let plan = Plan::new(bright, PARAMETERS, values, fire);
     Ok(Plan { levels: LEVELS, level, affinity, ..plan })
